@@ -8,7 +8,16 @@ from reflection.checks import LANGUAGE_CODES, language_name
 from reflection.i18n import LANGUAGES
 from reflection.requirements.scope import Rule
 from reflection.requirements.task import Task
-from reflection.requirements.vocabulary import ADDRESS, CREATE, REWORK, TEXT, THEN_TRANSLATE, any_of, pattern
+from reflection.requirements.vocabulary import (
+    ADDRESS,
+    CREATE,
+    REWORK,
+    TEXT,
+    THEN_TRANSLATE,
+    WHOLE,
+    any_of,
+    pattern,
+)
 
 _ONLY = any_of("all only entirely completely in", "全部? 都 只 一律")
 _CASE = pattern(
@@ -16,16 +25,26 @@ _CASE = pattern(
     r"\b(?:(?P<lower>lower[ -]?case|small(?= letters))|upper[ -]?case|capitals?|caps)\b"
     r"(?: letters?)?(?: (?:is|are) (?:allowed|used|permitted))?|(?:(?P<small>小写)|大写)(?:英文)?(?:字母)?"
 )
+_EVERY_LETTER = pattern(
+    rf"\b(?:all (?:the )?letters|every letter)(?: (?:in|of) {WHOLE})?"
+    r" (?:(?:should|must) be|is|are) (?:in )?(?:(?P<lower>lower[ -]?case)|upper[ -]?case|capitali[sz]ed)"
+    r"|\bcapitali[sz]e (?:(?P<any>any letters?|anything)|all (?:the )?letters|every letter)"
+)
 _JSON = pattern(
-    r"(?:\b(?:wrapped )?(?P<link>in|as) )?(?:\ban? )?(?:\b(?:valid|single|raw|pure) |合法的|纯)? ?"
+    r"(?:\b(?:wrapped )?(?P<link>in|as) )?(?:\b(?:an?|one) )?(?:\b(?:valid|single|raw|pure) |合法的|纯)? ?"
     r"\bjson\b(?: ?(?:format|object|array|code block|block|格式|对象|数组))?"
 )
 _JSON_FOLLOWS = pattern(rf" (?:with|containing|that|like|using)\b|的?(?:形式)?(?:{CREATE}|{ADDRESS}|返回)")
 _QUOTES = pattern(
-    r"(?:\b(?:wrap|enclose|surround|put)(?P<object> (?:[a-z]+ ){0,4}?)|\b(?:wrapped|enclosed) )"
-    r"(?:in|with|inside) double quot(?:es|ation marks)"
+    r"(?:\b(?:wrap|enclose|surround|put)(?P<object> (?:[a-z]+ ){0,4}?)(?:\([a-z ]+\) )?"
+    r"|\b(?:wrapped|enclosed) )(?:in|with|inside|within) double quot(?:es|ation marks)"
+    r"|\bdouble quot(?:es|ation marks) (?:around|at the (?:beginning|start) and (?:the )?end of)"
+    r"(?P<around>(?: [a-z]+){1,4}?)(?= *+(?:[,.;\n]|$))"
 )
-_TITLE = pattern(r"\ba title,? (?:wrapped |contained |enclosed )?in double angular brackets")
+_TITLE = pattern(
+    r"\b(?:(?:wrap|enclose) (?:the|your)|an?|the) title,? (?:(?:should|must) be |that is )?"
+    r"(?:wrapped |contained |enclosed )?(?:in|inside|within|with) double ang(?:le|ular) brackets"
+)
 _WHOLE_OBJECT = pattern(
     r"(?: +|\b(?:your|the|entire|whole|it|response|answer|reply|output|text|everything)\b)*"
 )
@@ -59,6 +78,11 @@ def case(task: Task) -> Iterator[Rule]:
             denied=(f"case:{other}",) if any_at_all else (),
             joined=found[0].startswith("in "),
         )
+    for found in _EVERY_LETTER.finditer(task.text):
+        if found["any"]:
+            yield Rule(*found.span(), denied=("case:lower",))
+        else:
+            yield Rule(*found.span(), checks=(f"case:{'lower' if found['lower'] else 'upper'}",))
 
 
 def json(task: Task) -> Iterator[Rule]:
@@ -82,7 +106,7 @@ def json(task: Task) -> Iterator[Rule]:
 
 def wrappers(task: Task) -> Iterator[Rule]:
     for found in _QUOTES.finditer(task.text):
-        whole = _WHOLE_OBJECT.fullmatch(task.unnamed(found["object"] or ""))
+        whole = _WHOLE_OBJECT.fullmatch(task.unnamed(found["object"] or found["around"] or ""))
         yield Rule(*found.span(), checks=('starts-with:"', 'ends-with:"') if whole else ())
     for found in _TITLE.finditer(task.text):
         yield Rule(*found.span(), checks=(r"regex:<<[^\n]+>>",))

@@ -43,7 +43,9 @@ _LENGTH = pattern(
 )
 # "Word limit: 200" and "字数不超过200" name their unit first.
 _LABELLED = pattern(
-    r"(?:\bword (?:count|limit)(?: is| of)?|字数(?:要求|限制)?)[: ]*+(?:(?:should|must) be |控制在|[在为])?"
+    r"(?:\bword (?:count|limit)(?: is| of)?|字数(?:要求|限制)?"
+    rf"|\bthe (?:total )?number of (?P<counted>words|sentences)(?: in {WHOLE})?)"
+    r"[: ]*+(?:(?:should|must) be |控制在|[在为])?"
     rf"{_AMOUNT}(?P<early>)(?P<unit> words)? ?(?P<after>{AFTER})?(?= *+(?:[,.;)，。\n]|$))"
 )
 _FOLLOWS = pattern(
@@ -80,6 +82,8 @@ _FEWEST_CHARACTERS = 20
 """Below this, "characters" are more likely people in a story."""
 _MOST_IN_ONE_ITEM = 25
 _MOST_IN_ONE_SENTENCE = 40
+_MOST_IN_A_CAPTION = 4
+"""Sentences or lines."""
 _MOST = 300
 
 
@@ -94,7 +98,7 @@ def find(task: Task) -> Iterator[Rule]:
 
 
 def _rule(task: Task, found: re.Match[str]) -> Rule | None:
-    named = (found["unit"] or "words").strip()
+    named = (found["unit"] or found.groupdict().get("counted") or "words").strip()
     unit = next(name for name, words in _UNITS.items() if re.fullmatch(words, named, re.ASCII))
     place = task.place(*found.span())
     sign = amounts.sign(found["before"], found["after"] or found["early"])
@@ -114,7 +118,8 @@ def _rule(task: Task, found: re.Match[str]) -> Rule | None:
     rule = Rule(
         *found.span(),
         sized=True,
-        long=unit == "words" and (low or 0) > _MOST_IN_ONE_SENTENCE,
+        long=unit != "chars"
+        and (low or 0) > (_MOST_IN_ONE_SENTENCE if unit == "words" else _MOST_IN_A_CAPTION),
         joined=found["before"] in ("under", "within"),
         follows=_ANYTHING if describes else _FOLLOWS,
     )

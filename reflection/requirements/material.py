@@ -50,6 +50,8 @@ _GREETING = pattern(r"(?:(?<=\n)|(?<=[.:] ))(?:(?:dear|hi|hello)\b[^\n,]{0,30}[,
 _LOOKS_BACK = pattern(
     rf"{_GIVEN} above\b|\b(?:the )?above\b(?! \d)|(?:上面|上述|(?<![字词句段行])以上).{{0,6}}{_GIVEN}"
 )
+_AN_EXAMPLE = pattern(r"\bexample:")
+_LAST_WORD = pattern(r"(?<=[.!?] )[^.!?\n]*\byour (?:entire |whole )?(?:response|answer)\b[^.!?\n]*\.?\s*\Z")
 _STARTS_AS_A_LETTER = pattern(r"\s*(?:dear\b|from:|subject:|(?:hi|hello)\b[^\n,]{0,30}, *\n|尊敬的|亲爱的)")
 _DELIMITED = pattern(
     rf"\s*+(?:[^\n:]{{1,20}}:\s*+)?(?:{QUOTED}|{HIDDEN}++|{VARIABLE}++) *+(?:[\n.。?？,，]|$)"
@@ -88,6 +90,8 @@ def _marks(found: re.Match[str]) -> str:
 def _without_what_precedes(text: str) -> str:
     """For a task that comes after its material, such as "Translate the email above"."""
     if back := _LOOKS_BACK.search(text):
+        if back[0].startswith("example") and _AN_EXAMPLE.search(text, 0, back.start()):
+            return text  # Only the example is meant, and its own lead-in will hide it.
         end = text.rfind("\n", 0, back.start())
     else:
         end = _last_paragraph(text) - 1 if _STARTS_AS_A_LETTER.match(text) else 0
@@ -128,6 +132,10 @@ def _end_of_material(text: str, start: int, lead_in: str) -> int:
         return start + len(line)
     last = _last_paragraph(text)
     pasted = text[start:last]
+    # A text that is pasted on the request's own line may be followed there by a rule for "your response".
+    if not (rest.strip() or _CORRESPONDS.search(lead_in) or _COPIES.search(lead_in)):
+        own = _LAST_WORD.search(text, max(start, len(text) - _LONGEST_AFTERWORD))
+        return own.start() - 2 if own else len(text)
     if not pasted.strip() or len(text) - last > _LONGEST_AFTERWORD or _COPIES.search(lead_in):
         return len(text)
     is_letter = _CORRESPONDS.search(lead_in) or _GREETING.search("\n" + pasted)

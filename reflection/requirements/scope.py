@@ -31,6 +31,9 @@ from reflection.schema.findings import Requirement
 _REMINDER = pattern(r"\b(?:do not|don't|never) forget\b|(?:不要|别)忘[了记]")
 _NEGATION = pattern(NEGATION)
 _KNOWN = pattern(f"{NEGATION}|{GLUE}")
+_FORBIDDEN = pattern(
+    r" (?:is|are)(?:(?: not|n't) (?:allowed|permitted)|(?: strictly)? (?:forbidden|prohibited|banned))\b"
+)
 _CONTENT = re.compile(rf"[^\W\d_]|[{OPEN}{VARIABLE}]")
 _WAIVED = pattern(
     rf"{NEGATION} (?:[a-z]+ )?(?:need|have to|just|only|always)\b|\bneed(?:n't| not)"
@@ -39,7 +42,10 @@ _WAIVED = pattern(
 _CONDITION = pattern(
     r"(?<!\bas )\bif\b|^\W*when(?:ever)?\b|^\W*for (?!example)[a-z ]+s,"
     + "|(?:^|，)[^，]{1,20}(?:时|的话)，|(?:^|，)若|"
-    + any_of("unless otherwise except else either depending", "如果 假如 要是 否则 除非 除了 除外 如有 或者")
+    + any_of(
+        "unless otherwise except (?<!thing_)else either depending",
+        "如果 假如 要是 否则 除非 除了 除外 如有 或者",
+    )
 )
 _EXCEPTION = pattern(
     any_of(
@@ -55,7 +61,7 @@ _PART_FOLLOWS = pattern(
 _LONG_PART = pattern(f"{LONG_PART}|{EACH}")
 _PIECES = pattern(any_of("sentences paragraphs lines steps items answers", "句子 段落 步骤"))
 _LABEL = pattern(r"\W*+(?:[a-z]+ ?){1,2}:|\W*?[一-鿿]{1,4}:")
-_QUOTE_OR_NUMBER = pattern(rf"{OPEN}|(?<![第后]){NUMBER}(?![篇封首则份个])")
+_QUOTE_OR_NUMBER = pattern(rf"{OPEN}|\bbrackets\b|<<|(?<![第后]){NUMBER}(?![篇封首则份个])")
 _OR = pattern(r"\bn?or\b|或")
 _WHOLE = pattern(WHOLE)
 _TEXT = pattern(TEXT)
@@ -129,7 +135,8 @@ def weigh(task: Task, rule: Rule) -> list[Requirement]:
     if (negation := _open_negation(task, place, rule)) is not None:
         return criterion(task, task.text.rfind(negation, 0, start), end)
 
-    negations = len(_NEGATION.findall(link))
+    rest, forbidden = _FORBIDDEN.subn("", rest) if link is lead else (rest, 0)
+    negations = len(_NEGATION.findall(link)) + forbidden
     ends_well = adds_nothing(rest) and not _NEGATION.search(rest)
     if negations > 1 or not (ends_well or (rule.follows and rule.follows.match(place.rest))):
         return criterion(task, start, end) if negations else []

@@ -11,7 +11,11 @@ _DESCRIBES = pattern(
         "了 作业 原文 原来 目前 现在 已经? 这[篇封段份] 有一[篇封段份]",
     )
 )
-_DEMANDS = pattern(any_of("sure ensure must should", "确保 保证 必须"))
+_DEMANDS = pattern(
+    any_of(
+        "sure ensure must should you_are_(?:not_allowed|not_permitted|forbidden|prohibited)", "确保 保证 必须"
+    )
+)
 _MODAL = pattern(any_of("must should can may will have_to needs?_to", "可以 只能 必?须 应当?"))
 _STATEMENT = pattern(r"\W*" + any_of("i we he she they my our his her their the this these here there"))
 _INSTRUCTS = pattern(r"\s*(?:please )?(?:make|ensure|you)\b|(?:确保|保证)")

@@ -83,7 +83,8 @@ WHOLE = any_of(
 )
 
 NEGATION = any_of(
-    "not no never without avoid(?:ing)? cannot refrain_from exclude omit leave_out [a-z]+n't dont",
+    "not no never without avoid(?:ing)? cannot refrain_from exclude omit leave_out [a-z]+n't dont "
+    "not_(?:allowed|permitted)_to (?:forbidden|prohibited)_(?:to|from)",
     "不 别 勿 禁止 严禁 禁用 避免 杜绝 没有",
 )
 
@@ -95,7 +96,7 @@ GLUE = any_of(
     "structure split divide present me it its them this everything the your a an any all entire entirely "
     "completely whole total overall final of in into as with within at long length word_count limit limited "
     "restrict cap say saying says mention mentioning mentions anywhere throughout ever "
-    "(?:can|could|would)_you "
+    "(?:can|could|would)_you somewhere basically a_list_of (?<=not_)a_single_word "
     "(?:i|we)_(?:need|want) there requirements? rules? constraints? note important",
     "请 麻烦 帮我 帮忙 你的? 注意 要求 务必 必须 一定 尽量 严格 确保 "
     "保证 记得 需要? 应该? 应当 须 要 得 能 可(?!以|能) 准 许 允许 "

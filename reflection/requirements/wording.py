@@ -28,7 +28,7 @@ _TERMS = pattern(
     r"|(?:(?<=出现|使用|提到|包含)|(?<=[要别能得]用))(?P<han>[一-鿿]{1,6}?)(?:这个词|一词|二字|这两个字)"
 )
 _MODAL = any_of("should must is are be can to", "应该? 要 得 能 必?须 需要? 可以? 允?许 准 都")
-_APPEARS = any_of("appears? occurs? used included mentioned allowed", "出现 使用")
+_APPEARS = any_of("appear(?:s|ing)? occurs? used included mentioned allowed", "出现 使用")
 _PREDICATE = pattern(
     rf"(?P<verb> ?(?:(?:{_MODAL}|{NEGATION}) ?){{0,4}}{_APPEARS})?,? ?"
     rf"(?:(?P<before>{BEFORE}) ?(?:出现|使用|用)?)?"
@@ -67,11 +67,15 @@ _OR_MORE = pattern(r" or (?!more|less|fewer)|[或和]")
 
 _FIRST = any_of("start starts starting begin begins beginning open", "开头 开始 开篇")
 _LAST = any_of("end ends ending finish conclude close", "结尾 结束 收尾")
+_PHRASE = rf"(?::? ?(?P<term>{QUOTED})|: (?P<bare>(?!an? )[^\n.!?:{OPEN}]{{1,100}}[.!?]?)(?= *+(?:\n|$)))"
 _EDGES = (
     pattern(
         rf"(?:(?P<first>{_FIRST})|{_LAST})(?P<object> (?:[a-z]+ ){{0,3}}?)with ?(?:exactly )?"
-        r"(?:(?:the|this) )?(?:exact )?(?:(?:words?|phrase|sentence|question|line)(?: of)?)?"
-        rf"(?::? ?(?P<term>{QUOTED})|: (?P<bare>(?!an? )[^\n.!?:{OPEN}]{{1,100}}[.!?]?)(?= *+(?:\n|$)))"
+        r"(?:(?:the|this) )?(?:exact )?(?:(?:words?|phrase|sentence|question|line)(?: of)?)?" + _PHRASE
+    ),
+    pattern(
+        r"\bthe (?:very )?(?:(?P<first>start|beginning|first words)|end|last (?:sentence|line|words))"
+        r"(?: of(?P<object> (?:[a-z]+ ){1,3}?)| )(?:should|must) (?:be|read)(?: exactly)?(?: like)?" + _PHRASE
     ),
     pattern(rf"[以用](?P<term>{QUOTED})(?:这句话)?(?:作为|作|为|来)?(?:(?P<first>{_FIRST})|{_LAST})"),
     pattern(rf"(?:(?P<first>开头)|结尾|最后一句)(?:必须|要|请)?(?:是|为|用):?(?P<term>{QUOTED})"),
