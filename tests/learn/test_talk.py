@@ -1,4 +1,4 @@
-"""The talk in docs/presenting.md quotes its recordings."""
+"""The talk in docs/teaching.md quotes its recordings."""
 
 import re
 from html import unescape
@@ -12,7 +12,7 @@ from tests.support.app import ROOT
 
 @pytest.mark.parametrize(("language", "column"), [("en", 0), ("zh", 1)])
 def test_the_talk_stops_at_slides_that_its_recordings_have_in_that_order(language, column):
-    manual = (ROOT / "docs" / "presenting.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
     parts = re.findall(r"Open \*\*(.+)\*\* \((.+)\)\.\n\n.*\n.*\n((?:\|.*\n)+)", manual)
     assert len(parts) == 3
     names = {brief.title.of(language): brief.name for brief in offered(language)}

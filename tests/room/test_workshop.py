@@ -21,7 +21,7 @@ def test_both_languages_and_the_manual_have_the_same_ninety_minutes():
         ]
 
     assert outline("en") == outline("zh")
-    manual, minute = (ROOT / "docs/workshop.md").read_text(encoding="utf-8"), 0
+    manual, minute = (ROOT / "docs/teaching.md").read_text(encoding="utf-8"), 0
     for number, exercise in enumerate(workshop("en").exercises, 1):
         assert f"| {minute} | {number}. {exercise.title} |" in manual
         minute += exercise.minutes
