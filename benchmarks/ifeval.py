@@ -7,7 +7,6 @@ from typing import TypedDict
 
 from reflection import checks
 
-DRAFT_TOKENS = 300
 HELD_OUT = 60
 
 # What 300 tokens hold at most, with room to finish the last sentence.

@@ -1,36 +1,43 @@
-"""`producer-critic` against the stock loop on the default local model: three rounds of the same short tasks.
+"""Redraft against the stock loop's three rounds on the default local model, from Run to the result.
 
-    python -m benchmarks.local_speed [TASKS]
+    python -m benchmarks.local_speed mend              10 tasks of 100 to 200 words whose first draft fails
+    python -m benchmarks.local_speed producer-critic   4 short tasks, for all three rounds
 
 Both use one model file, one build of llama.cpp and the same threads; the stock loop's server has every
 other setting at its default. They take each task in turn, with both models loaded.
 """
 
+import argparse
 import asyncio
 import json
 import os
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 import httpx2
 
-from benchmarks.figures import ratio
-from benchmarks.lift import SHORT_TASKS
-from benchmarks.scripted_run import empty_workbench
+from benchmarks.figures import ratio, spread
+from benchmarks.local_model import Row, measured, work_in
 from benchmarks.stock_loop import ROUNDS, StockLoop
 from reflection import check
 from reflection.llm.local.names import locate
 from reflection.loop.prompts import for_fresh_draft
+from reflection.runtime.workbench import Workbench
+from reflection.schema.events import Critiqued
 from reflection.schema.model import DEFAULT_LOCAL
 from reflection.schema.options import Options
-from reflection.schema.run import Run
 
 THREADS = 2
+
+_RACES: dict[str, tuple[str, int, Row]] = {
+    "mend": ("letter_tasks.jsonl", 10, {}),
+    "producer-critic": ("short_tasks.jsonl", 4, {"rounds": ROUNDS, "all_rounds": True}),
+}
 
 
 def _serve(gguf: Path, parent: Connection) -> None:
@@ -61,42 +68,58 @@ def default_server() -> Iterator[str]:
         yield f"{address}/v1"
 
 
-def seconds_to_approval(run: Run, whole: float) -> float:
-    """What the run would have taken had it stopped, as it usually does, at its first approved draft."""
-    approved = next((round_.number for round_ in run.rounds if round_.approved), ROUNDS)
-    return whole - sum(call.usage.seconds for call in run.calls if call.round > approved)
+def race(task: Row, options: Options, stock: StockLoop, loop: asyncio.AbstractEventLoop) -> Row:
+    """Empty if `mend` finds nothing to mend in its first draft."""
+    bench, started = Workbench.shared(), time.perf_counter()
+    run = bench.wait(bench.start(task["task"], options.model_copy(update={"checks": task["checks"]})))
+    halfway = time.perf_counter()
+    if not options.all_rounds and all(result.passed for result in run.rounds[0].checks):
+        return {}
+    last = loop.run_until_complete(stock.run(for_fresh_draft(run)[-1].content))
+    ended = time.perf_counter()
+    log = bench.events(run.id)
+    reviewed_at = {event.round: event.at for event in log if isinstance(event, Critiqued)}
+    texts = {"ours": run.output or "", "stock": last}
+    return {
+        "seconds": {"ours": halfway - started, "stock": ended - halfway},
+        "round_2": {
+            "ours": reviewed_at.get(2, log[-1].at) - reviewed_at[1],
+            "stock": stock.drafted_at[-2] - stock.drafted_at[-3],
+        },
+        "passed": {side: sum(check(text, s).passed for s in task["checks"]) for side, text in texts.items()},
+        "checks": len(task["checks"]),
+        "texts": texts,
+    }
+
+
+def report(rows: list[Row]) -> None:
+    for figure in ("seconds", "round_2"):
+        ours, stock = ([row[figure][side] for row in rows] for side in ("ours", "stock"))
+        print(f"{figure}: ours {spread(ours, '.0f')}, stock {spread(stock, '.0f')}; {ratio(ours, stock)}")
+    passed = [sum(row["passed"][side] for row in rows) for side in ("ours", "stock")]
+    print(f"checks passed: {passed[0]} against {passed[1]}, of {sum(row['checks'] for row in rows)}")
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("recipe", choices=_RACES)
+    parser.add_argument("--keep", type=Path, default=Path(".benchmarks"), help="it goes on from here")
+    flags = parser.parse_args()
+    work_in(flags.keep)
     os.environ["REDRAFT_LOCAL_THREADS"] = str(THREADS)
-    count = int(sys.argv[1]) if len(sys.argv) > 1 else 4
-    tasks = [json.loads(line) for line in SHORT_TASKS.read_text("utf-8").splitlines()][:count]
-    how = {"model": DEFAULT_LOCAL, "critic_model": DEFAULT_LOCAL, "recipe": "producer-critic"}
-    rows = []
-    with empty_workbench() as bench, asyncio.Runner() as runner:
-        bench.wait(bench.start("Say hello.", Options.of(**how, rounds=1, max_tokens=1)))
-        with default_server() as url:
-            stock = StockLoop(url)
-            print("seconds: ours, to approval, stock; checks passed: ours, stock; our drafts")
-            for task in tasks:
-                options = Options.of(**how, checks=task["checks"], rounds=ROUNDS, all_rounds=True)
-                started = time.perf_counter()
-                run = bench.wait(bench.start(task["task"], options))
-                halfway = time.perf_counter()
-                last = runner.run(stock.run(for_fresh_draft(run)[-1].content))
-                ours, theirs = halfway - started, time.perf_counter() - halfway
-                passed = [
-                    sum(check(text, spec).passed for spec in task["checks"])
-                    for text in (run.output or "", last)
-                ]
-                drafts = sum(call.step == "draft" for call in run.calls)
-                rows.append((ours, seconds_to_approval(run, ours), theirs, *passed, drafts))
-                print(*(f"{value:6.0f}" for value in rows[-1]), run.stop_reason, flush=True)
-    all_rounds, early, stocks, our_checks, their_checks, _ = zip(*rows, strict=True)
-    print(f"all rounds: {sum(all_rounds):.0f} s against {sum(stocks):.0f} s; {ratio(all_rounds, stocks)}")
-    print(f"stopping at approval: {sum(early):.0f} s; {ratio(early, stocks)}")
-    total = sum(len(task["checks"]) for task in tasks)
-    print(f"checks passed: {sum(our_checks)} against {sum(their_checks)}, of {total}")
+    file, count, how = _RACES[flags.recipe]
+    tasks = map(json.loads, Path(__file__).with_name(file).read_text("utf-8").splitlines())
+    options = Options.of(model=DEFAULT_LOCAL, recipe=flags.recipe, cache=False, **how)
+    bench, rows = Workbench.shared(), []
+    bench.wait(bench.start("Say hello.", options.model_copy(update={"rounds": 1, "max_tokens": 1})))
+    with asyncio.Runner() as runner, default_server() as url:
+        both = partial(race, options=options, stock=StockLoop(url), loop=runner.get_loop())
+        for task in tasks:
+            kept = measured(flags.keep / f"{flags.recipe}-speed.jsonl", {task["task"]: task}, both)
+            rows += filter(None, kept.values())
+            if len(rows) == count:
+                break
+    report(rows)
 
 
 if __name__ == "__main__":

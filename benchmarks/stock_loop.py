@@ -4,6 +4,7 @@ It writes three drafts with a prose critique between each two. Both sides see th
 It is told the same requirements as Redraft's writer, and does not pay to critique its last draft.
 """
 
+import time
 from collections.abc import Callable
 
 from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage, SystemMessage
@@ -32,6 +33,8 @@ class StockLoop:
         )
         graph.add_edge("reflect", "generate")
         self._graph = graph.compile()
+        self.drafted_at: list[float] = []
+        """When each draft was finished, by `time.perf_counter`."""
 
     async def run(self, task: str, on_token: Callable[[str], None] = lambda _: None) -> str:
         """The last draft. Tokens are streamed, as they must be for a page to show them."""
@@ -44,7 +47,9 @@ class StockLoop:
         return latest.text
 
     async def _generate(self, state: MessagesState) -> MessagesState:
-        return {"messages": [await self._writer.ainvoke([_WRITER, *state["messages"]])]}
+        draft = await self._writer.ainvoke([_WRITER, *state["messages"]])
+        self.drafted_at.append(time.perf_counter())
+        return {"messages": [draft]}
 
     async def _reflect(self, state: MessagesState) -> MessagesState:
         task, *rest = state["messages"]
