@@ -185,6 +185,18 @@ def test_saved_settings_load():
     assert (settings.budget, settings.models().writer.price.output) == (0.5, 2)
 
 
+def test_saved_settings_with_thinking_load():
+    shutil.copy(FIRST.with_name("2") / "settings.json", Settings.load().home)
+    settings = Settings.load()
+    models = settings.models()
+    assert (models.writer.thinking, models.critic.thinking, settings.timeout) == ("high", "off", 90)
+
+
+def test_a_saved_key_is_found_for_its_endpoint():
+    shutil.copy(FIRST / "keys.json", Settings.load().home)
+    assert Settings.load().key_for("http://127.0.0.1:9/v1").get_secret_value() == "not-a-real-key"
+
+
 def test_a_newer_redrafts_room_says_to_upgrade(bench):
     with bench.store.engine.begin() as connection:
         connection.exec_driver_sql("UPDATE rooms SET rules = json_set(rules, '$.quiet_hours', 1)")
