@@ -34,10 +34,10 @@ class ModelFlags:
     critic_model: Annotated[str | None, _flag("--critic-model", "NAME", "Default: the writer.")] = None
     judge_model: Annotated[str | None, _flag("--judge-model", "NAME", "Default: the writer.")] = None
     thinking: Annotated[str | None, _flag("--thinking", "off|low|high", "How much models think.")] = None
-    budget: Annotated[float | None, _flag("--budget", "USD", "The most to spend.")] = None
+    budget: Annotated[float | None, _flag("--budget", "USD", "The most to spend. Default: 0.10.")] = None
     token_budget: Annotated[int | None, _flag("--token-budget", "N", "The same, with no known price.")] = None
     price: Annotated[str | None, _flag("--price", "IN,OUT", "USD for a million tokens.")] = None
-    deadline: Annotated[float | None, _flag("--deadline", "SECONDS", "For the whole run.")] = None
+    deadline: Annotated[float | None, _flag("--deadline", "SECONDS", "For the run; afresh on resume.")] = None
     no_cache: Annotated[bool, Option("--no-cache", help="Sample afresh.")] = False
 
     def options(self, **more: object) -> "Options":
@@ -66,7 +66,7 @@ class RunFlags(ModelFlags):
     plateau: Annotated[int | None, _flag("--plateau", "N", "Stop after N rounds without gain.")] = None
     judge: Annotated[bool | None, Option("--judge/--no-judge", help="Judge first against best.")] = None
     keep_lessons: Annotated[bool | None, Option("--keep-lessons", help="Use and keep lessons.")] = None
-    max_tokens: Annotated[int | None, _flag("--max-tokens", "N", "For each draft.")] = None
+    max_tokens: Annotated[int | None, _flag("--max-tokens", "N", "For each draft, thinking aside.")] = None
     temperature: Annotated[float | None, _flag("--temperature", "T", "The writer's, from 0 to 2.")] = None
 
     def options(self, **more: object) -> "Options":

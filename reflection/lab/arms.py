@@ -1,4 +1,8 @@
-"""From a row's finished runs to its outcome."""
+"""From a row's finished runs to its outcome.
+
+With no checks, the judge compares the answers blind, in both orders. It is a tie unless both orders agree,
+and an answer passes when neither of the others beats it. A row with an error in one arm is left out of all.
+"""
 
 from reflection.i18n import Message
 from reflection.lab.batch import digest

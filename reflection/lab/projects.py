@@ -3,6 +3,10 @@
 A batch never changes its sheet. When the rows change, each version is planned again on the new rows and
 takes its results along (`project_carry.py`). Batches that were made outside any project appear as one
 project for each sheet, which is stored only once it is changed.
+
+The rows of a newer file replace the last file's, and are recognised by their cells in any order. What was
+typed in the Lab stays, unless the file changed the same cell. A version that uses a column which is gone
+keeps the rows that it had.
 """
 
 import base64

@@ -1,4 +1,9 @@
-"""Runs a draft's code in WebAssembly, with no files, network or environment, and never on the host."""
+"""Runs a draft's code in WebAssembly, with no files, network or environment, and never on the host.
+
+Each program gets a new child process, and at most four run at once. Code is slower there than natively, so
+timings compare only with each other. In JavaScript, an assertion that fails in the tests fails the check even
+if it is caught; any other error in a promise is noticed only if it is awaited or comes from a top-level call.
+"""
 
 from collections.abc import Callable
 

@@ -1,4 +1,8 @@
-"""The user's own workbook with columns added beside their rows. Nothing that was in it changes."""
+"""The user's own workbook with columns added beside their rows. Nothing that was in it changes.
+
+Rows that were added in the Lab follow the last row. A row that was edited or removed there keeps its cells:
+a column tells each edit, and a removed row has no result. A sheet that is no XLSX becomes a new workbook.
+"""
 
 import io
 from collections import defaultdict

@@ -1,4 +1,9 @@
-"""Reads any sheet. Its kind is told from its content, since names often lie."""
+"""Reads any sheet. Its kind is told from its content, since names often lie.
+
+Blank rows and columns are dropped, and a formula gives its saved result. The encoding, the separator, the
+worksheet and the header row are guessed unless they are given; with no header, columns are `A`, `B`, `C`.
+Central European text (`cp1250`) is never guessed, and damaged UTF-8 may be taken for another encoding.
+"""
 
 import io
 import re

@@ -1,4 +1,9 @@
-"""Which processes are alive. Each holds one lock, which the system frees the moment that it dies."""
+"""Which processes are alive. Each holds one lock, which the system frees the moment that it dies.
+
+If a machine loses its power or network, PostgreSQL notices by TCP keep-alives, in about 25 seconds. After the
+database restarts, each process retakes its lock, and until then its runs look interrupted to the others. If
+one is resumed elsewhere in that gap, the first process's next write is refused, so a log has one author.
+"""
 
 import secrets
 import threading

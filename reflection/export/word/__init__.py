@@ -1,4 +1,9 @@
-"""A run's output as a Word file: clean, or with what changed since round 1 tracked and explained."""
+"""A run's output as a Word file: clean, or with what changed since round 1 tracked and explained.
+
+Rejecting every change gives round 1's text, and accepting them all gives the output. Each reason is a comment
+at the first change that it led to: an edit's reason, else the user's instruction, else the issues and failed
+checks of the draft that was revised. Rounds that the output did not come from give no comments.
+"""
 
 from datetime import UTC, datetime
 
