@@ -10,7 +10,7 @@ from starlette.middleware import Middleware
 from reflection import api
 from reflection.room.middleware import SignInMiddleware
 from reflection.room.network import listener
-from reflection.ui import safe, shell
+from reflection.ui import feed, safe, shell
 
 
 def main() -> None:
@@ -25,6 +25,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 app = st.App(
     main,
+    routes=[feed.ROUTE],
     middleware=[Middleware(api.Api), Middleware(SignInMiddleware)],
     lifespan=lifespan,
     on_script_error=safe.show_exception,

@@ -1,14 +1,17 @@
-"""A participant with no browser, who speaks Streamlit's WebSocket protocol as its page does."""
+"""A participant with no browser, who speaks Streamlit's WebSocket protocol and follows a run's feed."""
 
 import asyncio
+import json
 import time
 from dataclasses import dataclass
 from urllib.parse import parse_qs
 
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.BidiComponent_pb2 import BidiComponent
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
-from websockets.asyncio.client import connect
+from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Origin, Subprotocol
 
 ENDED = ("room-make-handed_in", "studio-resume")
@@ -30,18 +33,12 @@ class Participant:
         self._typed: list[WidgetState] = []
         self._cached: set[str] = set()
         self._timers: dict[str, asyncio.Task[None]] = {}
+        self._feed: asyncio.Task[None] | None = None
         self._finished = asyncio.Event()
         self._live_updates = 0
 
     async def join(self, nickname: str) -> None:
-        address = self._url.replace("http", "ws", 1) + "/_stcore/stream"
-        self._socket = await connect(
-            address,
-            origin=Origin(self._url),
-            subprotocols=[Subprotocol("streamlit")],
-            proxy=None,
-            ping_interval=None,
-        )
+        self._socket = await self._connect("/_stcore/stream", "streamlit")
         self._reader = asyncio.create_task(self._read())
         await self._rerun()
         await self._until("Join")
@@ -68,7 +65,7 @@ class Participant:
         return Watched(time.monotonic() - started, self._live_updates)
 
     async def leave(self) -> None:
-        for task in (self._reader, *self._timers.values()):
+        for task in filter(None, (self._reader, self._feed, *self._timers.values())):
             task.cancel()
         await self._socket.close()
 
@@ -82,6 +79,32 @@ class Participant:
 
     def _press(self, name: str) -> WidgetState:
         return WidgetState(id=self._id(name), trigger_value=True)
+
+    async def _connect(self, path: str, subprotocol: str) -> ClientConnection:
+        return await connect(
+            self._url.replace("http", "ws", 1) + path,
+            origin=Origin(self._url),
+            subprotocols=[Subprotocol(subprotocol)],
+            proxy=None,
+            ping_interval=None,
+            open_timeout=None,
+        )
+
+    async def _follow(self, component: str, path: str, ticket: str) -> None:
+        """As `ui/assets/follow.js` does: read the feed to its end, then ask for the page again."""
+        async with await self._connect(path, ticket) as feed:
+            async for news in feed:
+                self._live_updates += "rd-tail" in str(news)
+        event = json.dumps([{"event": "redraw", "value": time.time()}])
+        await self._rerun(WidgetState(id=_make_trigger_id(component, "events"), json_trigger_value=event))
+
+    def _mount(self, component: BidiComponent) -> None:
+        if component.component_name == "follow":
+            data = json.loads(component.json or component.mixed.json)
+            if "ticket" in data:
+                if self._feed:
+                    self._feed.cancel()
+                self._feed = asyncio.create_task(self._follow(component.id, data["path"], data["ticket"]))
 
     async def _until(self, *names: str) -> None:
         """A whole page has been drawn that has one of these widgets."""
@@ -134,4 +157,5 @@ class Participant:
                 if (kind := element.WhichOneof("type")) in ("button", "text_input", "text_area"):
                     widget = getattr(element, kind)
                     self._drawing[widget.id] = widget.label
-                self._live_updates += "rd-tail" in element.html.body
+                elif kind == "bidi_component":
+                    self._mount(element.bidi_component)

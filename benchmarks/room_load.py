@@ -6,6 +6,7 @@ The exit status is 1 if a target is missed. The endpoint, the app and the people
 """
 
 import argparse
+import re
 import sys
 import tempfile
 import time
@@ -35,6 +36,7 @@ from tests.support.endpoint import Endpoint, Reply, Request
 
 _Result = TypeVar("_Result")
 
+_NAME = re.compile(r"Write advert (\S+)")
 _PLENTY = Amount(usd=1000)
 _MOST_SLOWDOWN = 1.25
 _MOST_MEGABYTES = 1000
@@ -70,7 +72,7 @@ class Crowd:
         started = time.monotonic()
         studio.press_run(page)
         page.wait_for_selector(".rd-live-draft .rd-tail")
-        page.wait_for_selector(".rd-so-far .rd-title:has-text('Round 2')")
+        page.wait_for_selector(".rd-so-far summary:has-text('Round 2')")
         ended = ", ".join(f".st-key-{key}" for key in ENDED)
         page.wait_for_selector(f".stApp:not(:has(.rd-live)) :is({ended})", timeout=self.patience * 1000)
         seconds = time.monotonic() - started
@@ -79,7 +81,11 @@ class Crowd:
 
 
 def reply(request: Request, *, words: int, speed: float) -> Reply:
-    return Reply(reply_to(request, words), tokens_per_second=speed)
+    text = reply_to(request, words)
+    if request.model == "writer":
+        # No two people get one draft, or the app's caches would do sixty people's work once.
+        text += f" {_NAME.findall(request.prompt)[0]}"
+    return Reply(text, tokens_per_second=speed)
 
 
 def measure(flags: argparse.Namespace, stack: ExitStack) -> dict[str, bool]:
@@ -164,7 +170,7 @@ def main() -> None:
     )
     parser.add_argument("--people", type=int, default=60, choices=range(2, 501), metavar="2-500")
     parser.add_argument("--tokens-per-second", type=float, default=50)
-    parser.add_argument("--waves", type=int, default=10, choices=range(2, 101), metavar="2-100")
+    parser.add_argument("--waves", type=int, default=10, choices=range(1, 101), metavar="1-100")
     parser.add_argument("--words", type=int, default=WORDS, help="in each draft")
     parser.add_argument("--at-once", type=int, help="calls; by default as many as people")
     parser.add_argument("--patience", type=float, default=300, help="seconds for a run, before giving up")

@@ -62,6 +62,11 @@ class Workbench:
     def closed(self) -> bool:
         return self.background.closed
 
+    @property
+    def look_seconds(self) -> float:
+        """How long whoever follows a run waits between two looks. Longer among many runs."""
+        return min(max(_TICK_SECONDS, len(self.jobs.under_way) / _LOOKS_A_SECOND), _LONGEST_TICK_SECONDS)
+
     def restrict(self, access: Callable[[str], Access]) -> None:
         """From now on, ask `access` what each owner may use."""
         self._access = access
@@ -231,8 +236,7 @@ class Workbench:
             if not run.active or self.closed:
                 return
             if execution := self.execution(run_id):
-                shared = len(self.jobs.under_way) / _LOOKS_A_SECOND
-                execution.over.wait(min(max(_TICK_SECONDS, shared), _LONGEST_TICK_SECONDS))
+                execution.over.wait(self.look_seconds)
                 run = execution.context.run  # If it has ended, this spares reading its log back.
             else:
                 time.sleep(_TICK_SECONDS)

@@ -1,8 +1,9 @@
 """The numbers and names in a text, and which of them another text lacks."""
 
 import re
+from functools import lru_cache
 
-from reflection.text.figures import trace
+from reflection.text.figures import lacking
 
 _DIGITS = re.compile(r"\d(?:.*\d)?")
 _WORD = re.compile(r"[A-Za-zÀ-ÿ]+")
@@ -25,12 +26,19 @@ _NO_NAME = re.compile(
 
 def missing_numbers(old: str, new: str) -> list[str]:
     """The figures that `old` has in digits and `new` lacks in any spelling, less their signs and units."""
+    return list(_missing_numbers(old, new))
+
+
+# A round is drawn again as it is checked, criticised and finished, and a room has many under way.
+@lru_cache(maxsize=256)
+def _missing_numbers(old: str, new: str) -> tuple[str, ...]:
+    lost = ((figure.kind, old[slice(*figure.span)]) for figure in lacking(old, [new]))
     missing = (
-        figure.written if figure.kind in ("date", "time", "address") else digits[0]
-        for figure in trace(old, [new])
-        if figure.source is None and figure.kind != "link" and (digits := _DIGITS.search(figure.written))
+        written if kind in ("date", "time", "address") else digits[0]
+        for kind, written in lost
+        if kind != "link" and (digits := _DIGITS.search(written))
     )
-    return list(dict.fromkeys(missing))
+    return tuple(dict.fromkeys(missing))
 
 
 def names(text: str) -> list[str]:

@@ -13,7 +13,9 @@ _QUIET: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:"}
 
 
 def export_menu(run: Run, *, key: str) -> None:
-    menu = st.popover(tr("export.export"), key=f"{key}-export", on_change=on_opening())
+    # A run under way has moved on since its page was drawn.
+    on_change = "rerun" if run.active else on_opening()
+    menu = st.popover(tr("export.export"), key=f"{key}-export", on_change=on_change)
     if menu.open is not False:
         with menu:
             export_buttons(run.id, key=key)

@@ -1,58 +1,69 @@
-"""Keeps a page in step with a run that is under way."""
+"""The live pane: the places on a page that keep up with a run under way, fed by `ui.feed`."""
 
-from itertools import count
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Literal
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
+from reflection.loop.live import Live
 from reflection.schema.run import Run
-from reflection.ui.room.watching import is_behind
-from reflection.ui.safe import show_html
-from reflection.ui.session import bench, is_crowded, language, visitor
+from reflection.ui.feed import PATH, Feed, Places, progress
+from reflection.ui.room.watching import take_over_watching
+from reflection.ui.session import bench, language, visitor
 from reflection.ui.studio.state import remember
 from reflection.views.live import live_html, steps_html
-from reflection.views.so_far import so_far_html
+from reflection.views.so_far import RoundsSoFar, best_so_far
+from reflection.views.usage import usage_html
 
-_PICK_UP_SECONDS = 0.2
-_CROWDED_PICK_UP_SECONDS = 0.8
-"""Longer, because every browser that follows a run polls at this interval."""
+_FEED = "follow-feed"
 
 
-def follow(run: Run, *, rounds: DeltaGenerator | None) -> None:
-    """Draw what `run` is doing, and rerun the page whenever it has more to show.
+def follow(run: Run, *, with_rounds: bool, redraws: bool) -> None:
+    """Draw what `run` is doing, fill each `place`, and rerun the page once the run ends or waits.
 
-    A busy server reruns the page only at the end, and meanwhile draws into `rounds`.
-    Without `rounds`, neither the rounds nor the streaming text are shown.
+    Without `with_rounds`, neither the rounds nor the streaming text are shown.
+    With `redraws`, the page is also rerun after each step, for a part of it that is not a place.
     """
-    visits, crowded = count(), is_crowded()
+    reader, rounds = language(), RoundsSoFar(language())
 
-    # Streamlit clears what a page no longer draws only when its script ends. So the script draws this
-    # once and ends, and the loop that blocks is in the fragment's first rerun.
-    @st.fragment(run_every=_CROWDED_PICK_UP_SECONDS if crowded else _PICK_UP_SECONDS)
-    def pane() -> None:
-        with_the_page = next(visits) == 0
-        slot, shown = st.empty(), None
-        so_far, drawn = rounds.empty() if crowded and rounds else None, None
-        for latest, live in bench().follow(run.id, owner=visitor().owner):
-            moved = latest.status != run.status if crowded else progress(latest) != progress(run)
-            if (moved or is_behind()) and not with_the_page:
-                remember(latest)
-                st.rerun()
-            # Reading the language also lets Streamlit end this loop when the visitor has gone.
-            reader = language()
-            if so_far and drawn != progress(latest):
-                drawn = progress(latest)
-                so_far.html(so_far_html(latest, reader))
-            html = steps_html(latest, live, reader) + live_html(latest, live, reader, streams=bool(rounds))
-            if html != shown:
-                with slot:
-                    show_html(shown := html)
-            if with_the_page:
-                return
+    def draw_step(latest: Run, live: Live | None) -> Places:
+        step = live_html(latest, live, reader, streams=with_rounds)
+        return {"step": [steps_html(latest, live, reader), step]}
 
-    pane()
+    def draw_progress(latest: Run) -> Places:
+        pieces = rounds.pieces(latest) if with_rounds else []
+        return {"text": best_so_far(latest, reader), "rounds": [*pieces, usage_html(latest, reader)]}
+
+    def outgrown_by(latest: Run) -> bool:
+        return progress(latest) != progress(run) if redraws else not latest.active
+
+    owner, execution = visitor().owner, bench().execution(run.id)
+    feed = Feed(bench(), owner, run, draw_step, draw_progress, outgrown_by, take_over_watching())
+    feed.shown = draw_step(run, execution.live if execution else None) | draw_progress(run)
+    # Held by the session alone, so that its ticket is void once the visitor has left or signed out.
+    st.session_state[_FEED] = feed
+    path = "/".join(filter(None, [st.get_option("server.baseUrlPath").strip("/"), PATH]))
+    data = {"place": "step", "ticket": feed.offer(), "path": f"/{path}", "places": feed.shown}
+    _component()(key="follow-step", data=data, on_redraw_change=_catch_up)
 
 
-def progress(run: Run) -> tuple[object, ...]:
-    """A value that changes when the page needs redrawing. A finished call alone does not change it."""
-    return run.status, run.length - len(run.calls)
+def place(name: Literal["text", "rounds"]) -> None:
+    """Where `follow`, elsewhere on the page, keeps the best text so far, or the rounds and their cost."""
+    _component()(key=f"follow-{name}", data={"place": name})
+
+
+def _catch_up() -> None:
+    if feed := st.session_state.pop(_FEED, None):
+        remember(feed.run)
+
+
+@cache
+def _script() -> str:
+    return (Path(__file__).with_name("assets") / "follow.js").read_text(encoding="utf-8")
+
+
+def _component() -> Callable[..., object]:
+    # Registered at each use, since a registration lasts only as long as Streamlit's runtime.
+    return st.components.v2.component("follow", js=_script(), isolate_styles=False)

@@ -43,8 +43,9 @@ def row(sign: str, tone: Tone, *inner: str) -> str:
     return block("row", words(f"sign rd-{tone}", sign, "span"), f"<div>{''.join(inner)}</div>")
 
 
-def expander(text: str, inner: str) -> str:
-    return block("expander", f"<summary>{escape(text)}</summary>", inner, tag="details") if inner else ""
+def expander(text: str, inner: str, *, is_open: bool = False) -> str:
+    start = f'<details class="rd-expander"{" open" * is_open}>'
+    return f"{start}<summary>{escape(text)}</summary>{inner}</details>" if inner else ""
 
 
 def pair(left: str, right: str) -> str:

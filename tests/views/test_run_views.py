@@ -22,6 +22,7 @@ from reflection.views.chart import chart_html
 from reflection.views.live import live_html
 from reflection.views.outcome import first_and_best_html, judge_html, plan_html
 from reflection.views.review import checks_html, draft_html, review_html
+from reflection.views.so_far import RoundsSoFar, best_so_far
 from reflection.views.usage import calls_html, usage_line
 from reflection.views.verdict import reasons_html, round_title
 
@@ -179,6 +180,8 @@ def test_every_word_from_a_user_or_a_model_is_escaped(language):
         plan_html(run, language),
         calls_html([call], language),
         live_html(run, Live("draft", 1, TAG), language),
+        "".join(RoundsSoFar(language).pieces(run)),
+        "".join(best_so_far(run, language)),
     ):
         assert "<img" not in html
         assert "img src" in read(html)

@@ -47,6 +47,13 @@ def untraced(text: str, given: Sequence[str]) -> tuple[list[Span], int]:
     return [figure.span for figure in figures if not offered.meaning_of(figure)], len(figures)
 
 
+def lacking(text: str, given: Sequence[str]) -> list[Figure]:
+    """The figures that `trace` finds no source for, without the cost of placing the others."""
+    figures = _claims(text)
+    offered = _Offered(given if figures else ())
+    return [figure for figure in figures if not offered.meaning_of(figure)]
+
+
 def trace(text: str, given: Sequence[str]) -> list[Traced]:
     """Every figure in the text, in order, with where it was found."""
     figures, offered = _claims(text), _Offered(given)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from reflection.schema.events import Event
 from reflection.schema.run import Run
-from reflection.ui.follow import progress
+from reflection.ui.feed import progress
 from reflection.ui.session import bench, is_crowded, language, visitor
 from reflection.views.live import live_html
 from reflection.views.slides import player_script, player_style

@@ -9,8 +9,8 @@ from reflection.ui.replay.screen import present_link
 from reflection.ui.session import bench, tr, visitor
 
 
-def graph_expander(run: Run) -> None:
-    """Drawn only when open, since it reads the run's whole log."""
+def graph_expander(run: Run) -> bool:
+    """Whether it is open. It is drawn only then, since it reads the run's whole log."""
     expander = st.expander(
         tr("graph.title"), icon=":material/account_tree:", key="studio-graph-open", on_change="rerun"
     )
@@ -19,3 +19,4 @@ def graph_expander(run: Run) -> None:
             log = bench().events(run.id, owner=visitor().owner)[: run.length]
             run_graph(run, visits(run.id, log, under_way=run.active), key="studio")
             present_link(tr("replay.title"), run=run.id)
+    return bool(expander.open)

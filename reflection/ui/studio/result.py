@@ -5,8 +5,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from reflection.schema.run import Round, Run
 from reflection.ui.code import code_button
+from reflection.ui.export import export_menu
 from reflection.ui.final import comparisons, no_output
-from reflection.ui.follow import follow
+from reflection.ui.follow import follow, place
 from reflection.ui.room.taking_part import offer_buttons
 from reflection.ui.safe import show_html
 from reflection.ui.session import is_crowded, language, tr
@@ -36,47 +37,49 @@ def run_view(run: Run) -> None:
         if run.forked_from:
             run_link(run.forked_from.run, tr("studio.forked_from", n=run.forked_from.round))
         with st.container():
-            if shown:
-                graph_expander(run)
-        rounds = st.container()
-        with rounds:
-            if shown and not (run.active and is_crowded()):
+            has_graph = shown and graph_expander(run)
+        with st.container():
+            if run.active:
+                place("rounds")
+            elif shown:
                 timeline(
                     run,
                     key=f"studio-{run.id}",
                     lazy=is_crowded(),
                     below_round=lambda one: _round_buttons(run, one),
                 )
-                if run.active and not run.rounds and not run.plan:
-                    st.caption(tr("studio.rounds_to_come"))
-        show_html(
-            (reasons_html(run, language()) if run.status == "done" else "") + usage_html(run, language())
-        )
+        if not run.active:
+            reasons = reasons_html(run, language()) if run.status == "done" else ""
+            show_html(reasons + usage_html(run, language()))
         if run.status == "done":
             afterwards(run)
         elif not run.active:
             code_button(run, key="studio")
     with output.container(key="studio-now"):
         if run.active:
-            follow(run, rounds=rounds if shown else None)
+            follow(run, with_rounds=shown, redraws=has_graph)
         elif run.status == "waiting":
             _title(tr("studio.you_are_critic" if run.setup.pause == "critic" else "studio.your_turn"))
             show_html(steps_html(run, None, language()))
             your_turn(run)
     with output.container(key="studio-text", gap="small"):
         with _title(tr("studio.final_output")):
-            if run.best_round:
+            if run.best_round and not run.active:
                 st.caption(tr("studio.round_of", round=run.best_round, n=len(run.rounds)), width="content")
         with st.container(border=True, key="studio-final-pane"):
-            if run.output is None:
+            if run.active:
+                place("text")
+                export_menu(run, key="studio-so-far")
+            elif run.output is None:
                 no_output(run)
             else:
                 the_text(run)
         if may_change(run):
             follow_up(run)
-    with output:
-        offer_buttons(run)
-        comparisons(run, key="studio")
+    if not run.active:
+        with output:
+            offer_buttons(run)
+            comparisons(run, key="studio")
 
 
 def _round_buttons(run: Run, round_: Round) -> None:

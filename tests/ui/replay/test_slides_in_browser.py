@@ -141,7 +141,7 @@ def test_the_slides_and_the_studios_graph_follow_a_run_that_is_under_way(app, ne
     stage, studio = new_page(), new_page()
     studio.goto(f"{app.url}/?run={run}")
     studio.get_by_text("Graph", exact=True).click()
-    expect(studio.locator(".rd-so-far, [class*=-round-2-]")).to_be_visible()
+    expect(studio.locator(".rd-so-far", has_text="Round 2")).to_be_visible()
     expect(lit(studio)).to_have_text("Critique")
     studio.get_by_role("button", name="Draft", exact=True).click()
     expect(studio.get_by_role("dialog")).to_contain_text("'A bird.''A wren.'")

@@ -1,14 +1,21 @@
 """The Studio as a room's participant gets it."""
 
+import json
+import threading
 from pathlib import Path
 
 import pytest
+from starlette.applications import Starlette
+from starlette.testclient import TestClient
+from starlette.websockets import WebSocketDisconnect
 from streamlit.testing.v1 import AppTest
 
+from reflection.room import closing
 from reflection.room.sharing import Sharing
 from reflection.runtime.workbench import Workbench
-from reflection.ui import run_settings
+from reflection.ui import feed, run_settings
 from reflection.ui.session import Visitor
+from tests.support.endpoint import Reply
 from tests.support.room import PASSWORD, rules_for
 from tests.support.studio import verdict
 from tests.support.studio_page import shown, studio, widget
@@ -82,3 +89,51 @@ def test_a_setting_changed_as_run_was_pressed_reaches_a_participants_run(partici
     widget(participant.run().number_input, "Most rounds").set_value(7)
     widget(participant.button, "Run").click().run()
     assert latest_run(participant).setup.recipe.rounds == 7
+
+
+def feed_of(page):
+    """Opens the feed that the page's live pane was given."""
+    given = [json.loads(one.proto.json or one.proto.mixed.json) for one in page.get("bidi_component")]
+    [pane] = [data for data in given if "ticket" in data]
+    return TestClient(Starlette(routes=[feed.ROUTE])).websocket_connect(pane["path"], [pane["ticket"]])
+
+
+def read_to_the_end(socket):
+    news = []
+    while (message := socket.receive())["type"] != "websocket.close":
+        news.append(message["text"])
+    return "".join(news)
+
+
+def test_a_runs_feed_opens_once_and_brings_what_is_new_until_the_run_ends(participant, scripted):
+    drafting, criticising = threading.Event(), threading.Event()
+    scripted.script = [Reply("Warm <b>bread</b> daily.", hold=drafting), Reply(verdict(95), hold=criticising)]
+    widget(participant.button, "Run").click().run()
+    with feed_of(participant) as socket:
+        with pytest.raises(WebSocketDisconnect), feed_of(participant):
+            pass
+        drafting.set()
+        while "text" not in (news := socket.receive_json()):
+            pass
+        assert "Warm &lt;b&gt;bread&lt;/b&gt; daily." in news["text"][-1]
+        criticising.set()
+        read_to_the_end(socket)
+    assert "Approved" in shown(participant.run())
+
+
+@pytest.mark.parametrize("change", ["signed out", "paused", "removed"])
+def test_a_feed_ends_when_its_reader_may_no_longer_look_or_their_room_changes(
+    participant, scripted, workbench, monkeypatch, change
+):
+    monkeypatch.setattr(feed, "_RECHECK_SECONDS", 0)
+    scripted.script = [Reply("Warm bread daily.", hold=threading.Event())]
+    widget(participant.button, "Run").click().run()
+    sharing, owner = Sharing.of(Workbench.shared()), owner_of(participant)
+    with feed_of(participant) as socket:
+        if change == "signed out":
+            sharing.passes.revoke(participant.session_state["pass"], workbench.settings().host_password)
+        elif change == "paused":
+            sharing.rooms.pause(sharing.rooms.seat(owner).room.code, True)
+        else:
+            closing.remove(sharing, owner)
+        read_to_the_end(socket)

@@ -45,14 +45,15 @@ def test_an_example_streams_is_criticised_and_is_fixed_once_whatever_the_visitor
 
     drafting.set()
     expect(page.locator(".rd-live-critique")).to_contain_text('"score"')
-    expect(round_of(page, 1).locator(".rd-text")).to_have_text(FIRST)
+    expect(page.locator(".rd-so-far .rd-text")).to_have_text(FIRST)
+    expect(page.locator(".rd-best-so-far")).to_have_text(FIRST)
     button(page, "Export").click()
     with page.expect_download() as download:
         button(page, "Download as text").click()
     assert download.value.path().read_text() == FIRST
     page.keyboard.press("Escape")
     page.get_by_text("Show rounds").click()
-    expect(round_of(page, 1)).to_have_count(0)
+    expect(page.locator(".rd-so-far")).to_have_count(0)
     page.get_by_text("Show rounds").click()
 
     criticising.set()
