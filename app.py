@@ -1,5 +1,6 @@
 """Redraft's entry: `streamlit run app.py`."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -7,10 +8,16 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from reflection import api
-from reflection.room.middleware import SignInMiddleware
-from reflection.room.network import listener
-from reflection.ui import feed, safe, shell
+# Nothing that is imported is garbage, and searching it for some would take a sixth of the time.
+gc.disable()
+try:
+    from reflection import api
+    from reflection.room.middleware import SignInMiddleware
+    from reflection.room.network import listener
+    from reflection.ui import feed, safe, shell
+finally:
+    gc.freeze()
+    gc.enable()
 
 
 def main() -> None:

@@ -21,6 +21,9 @@ from tests.support.endpoint import Endpoint
 REPEATS = 10
 MODEL_LIBRARIES = {"langchain_core", "langchain_openai", "langgraph", "openai", "xllamacpp", "gguf"}
 
+# Otherwise Streamlit would ask the internet for this machine's address, and report on its use.
+OFFLINE = {"STREAMLIT_SERVER_ADDRESS": "127.0.0.1", "STREAMLIT_BROWSER_GATHER_USAGE_STATS": "false"}
+
 _BARE_PAGE = 'import streamlit as st\nst.title("Bare")\nst.text_area("Task")\nst.button("Run")\n'
 
 
@@ -40,7 +43,7 @@ def help_command() -> None:
 def first_page(browser: Browser, script: Path, home: Path, endpoint: Endpoint) -> float:
     page = visit(browser)
     started = time.perf_counter()
-    with serve(home, endpoint, apart(str(home)), script=script) as app:
+    with serve(home, endpoint, {**apart(str(home)), **OFFLINE}, script=script) as app:
         page.goto(app.url, wait_until="commit")
         page.locator("textarea").first.wait_for()
         page.get_by_role("button", name="Run").first.wait_for()

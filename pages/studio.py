@@ -6,7 +6,6 @@ from reflection.ui.learn.exercise import exercise_in_studio
 from reflection.ui.replay.offer import replay_first
 from reflection.ui.similar import similar_runs
 from reflection.ui.studio.form import folded_form, task_form
-from reflection.ui.studio.result import run_view
 from reflection.ui.studio.showcase import showcase
 from reflection.ui.studio.state import current_run
 
@@ -14,6 +13,8 @@ run = current_run()
 offered = replay_first(run)
 exercise_in_studio(run)
 if run:
+    from reflection.ui.studio.result import run_view  # Much to load, and the first page needs none of it.
+
     similar_runs(folded_form(run), run)
     run_view(run)
 else:

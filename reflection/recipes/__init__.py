@@ -32,6 +32,10 @@ def built_in(name: str) -> Recipe:
     return read(built_in_sources()[name])
 
 
+def _read(name: str, source: str) -> Recipe:
+    return built_in(name) if source == built_in_sources().get(name) else read(source)
+
+
 def name_or_file(choice: str | os.PathLike[str]) -> str | Recipe:
     """For the command line and Python only: nothing that arrives over a network may name a file."""
     is_name = isinstance(choice, str) and Path(choice).name == choice and "." not in choice
@@ -44,11 +48,10 @@ class Recipes:
         self._owner = owner
 
     def all(self) -> list[Recipe]:
-        return [self.get(name) for name in self._sources()]
+        return [_read(name, source) for name, source in self._sources().items()]
 
     def get(self, name: str) -> Recipe:
-        source = self.source(name)
-        return built_in(name) if source == built_in_sources().get(name) else read(source)
+        return _read(name, self.source(name))
 
     def source(self, name: str) -> str:
         """The recipe's TOML, comments and all."""

@@ -9,7 +9,6 @@ from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Interface
 
-import psutil
 import uvicorn
 from starlette.types import ASGIApp
 
@@ -43,6 +42,8 @@ class Network:
 
 def networks() -> list[Network]:
     """Those that this machine is on, the likeliest to be the classroom's first."""
+    import psutil  # Not needed at the start, which it would slow.
+
     up = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = [
         Network(name, IPv4Interface(f"{one.address}/{one.netmask or 32}"))

@@ -1,9 +1,9 @@
 """The tables as they are today. A change here needs a new migration."""
 
 from functools import cache
+from importlib import import_module
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
 metadata = sa.MetaData()
 
@@ -180,9 +180,10 @@ def upsert(connection: sa.Connection, table: sa.Table, **row: object) -> None:
 
 @cache
 def _upsert(dialect: str, table: sa.Table, columns: tuple[str, ...]) -> sa.Insert:
-    insert = postgresql.insert(table) if dialect == "postgresql" else sqlite.insert(table)
+    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)  # Only the one in use is loaded.
     new = {name: insert.excluded[name] for name in columns}
-    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=new)
+    statement: sa.Insert = insert.on_conflict_do_update(index_elements=table.primary_key, set_=new)
+    return statement
 
 
 def storable(text: str) -> str:

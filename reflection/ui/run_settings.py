@@ -85,7 +85,7 @@ def recipes_on_offer() -> dict[str, Recipe]:
 
 def run_settings(start: Options, *, key: str, own_text: bool = False, for_batch: bool = False) -> Options:
     """Draw all the settings, beginning as `start`; a new `key` begins again. They are lost on a reload."""
-    settings = RunSettings(Unsent(key, stored=False), start, for_batch=for_batch)
+    settings = RunSettings(Unsent(key, stored=False), start, recipes_on_offer(), for_batch=for_batch)
     settings.draw()
     if own_text:
         settings.draw_own_text()
@@ -99,9 +99,10 @@ class RunSettings:
     A batch never pauses, and has a budget of its own for all its rows.
     """
 
-    def __init__(self, form: Unsent, start: Options, *, for_batch: bool = False) -> None:
+    def __init__(
+        self, form: Unsent, start: Options, offered: dict[str, Recipe], *, for_batch: bool = False
+    ) -> None:
         self._form, self._start = form, start
-        offered = recipes_on_offer()
         self._recipes, self._first = _with_first(offered, start.recipe)
         # A choice holds only while the form starts from the same recipe.
         self._choice = f"recipe-from-{self._first}"

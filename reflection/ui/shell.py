@@ -3,11 +3,14 @@
 import threading
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import NoReturn
+from urllib.parse import quote
 
 import streamlit as st
 
+from reflection.i18n import Language, t
 from reflection.runtime.execution import warm_up
 from reflection.ui import safe
 from reflection.ui.room.classroom import classroom
@@ -69,7 +72,9 @@ def show(folder: Path) -> None:
 
 
 def _navigate(folder: Path) -> None:
-    st.set_page_config(page_icon=_ASSETS / "icon.svg", layout="wide")
+    # Given a picture for the tab or the logo, Streamlit loads NumPy and Pillow; given no icon, the browser
+    # fetches one from Google. So it gets an emoji, which shell.js replaces.
+    st.set_page_config(page_icon="🔁", layout="wide")
     known = recognise(afresh=True)
     st.session_state["seated"] = bool(known and known.seat)
     # A page that is not in this list cannot be reached by its address either.
@@ -107,18 +112,36 @@ def _warm_up_soon() -> None:
 
 def _draw_shell() -> None:
     """The logo, the styles, the page's script and the language switch."""
-    st.logo(_ASSETS / "logo.svg", size="large")
-    words = "".join(f':root {{ --rd-say-{name}: "{tr(f"shell.{name}")}"; }}' for name in _STREAMLITS_WORDS)
+    st.logo(":material/refresh:", size="large")  # shell.css draws ours in its place.
     pause = _CROWDED_TYPING_PAUSE_MS if st.session_state["seated"] else _TYPING_PAUSE_MS
-    st.html(f"<style>{stylesheet()}{(_ASSETS / 'shell.css').read_text(encoding='utf-8')}{words}</style>")
-    script = (_ASSETS / "shell.js").read_text(encoding="utf-8")
+    st.html(_style(language()))
     with st.container(key="shell"):
         st.button(tr("shell.other_language"), key="shell-language", type="tertiary", on_click=switch_language)
         st.html(
-            f'<script>{script}redraftSpeaks("{language()}", "{LANGUAGE_COOKIE}", {pause});</script>',
+            f'<script>{_script()}redraftSpeaks("{language()}", "{LANGUAGE_COOKIE}", {pause});</script>',
             unsafe_allow_javascript=True,
         )
         keep_pass()
+
+
+@cache
+def _style(reader: Language) -> str:
+    words = "".join(f'--rd-say-{name}: "{t(f"shell.{name}", reader)}";' for name in _STREAMLITS_WORDS)
+    variables = f':root {{ {words} --rd-logo: url("{_picture("logo.svg")}"); }}'
+    return f"<style>{stylesheet()}{_asset('shell.css')}{variables}</style>"
+
+
+@cache
+def _script() -> str:
+    return f'{_asset("shell.js")}redraftWears("{_picture("icon.svg")}");'
+
+
+def _picture(name: str) -> str:
+    return f"data:image/svg+xml,{quote(_asset(name))}"
+
+
+def _asset(name: str) -> str:
+    return (_ASSETS / name).read_text(encoding="utf-8")
 
 
 def scroll_to_top(once_for: str) -> None:

@@ -3,21 +3,31 @@
 from concurrent.futures import Future, wait
 from datetime import datetime
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from reflection.runtime.workbench import Workbench
 from reflection.schema.run import Run
-from reflection.similar.search import Match, Offer, SimilarRuns
 from reflection.ui.safe import caught, literal, show_html, show_text
 from reflection.ui.session import bench, on_opening, tr, visitor
 from reflection.ui.shell import run_link
 from reflection.views.html import badge, heading, words
 
+if TYPE_CHECKING:
+    from reflection.similar.search import Match, Offer, SimilarRuns
+
 _GRACE_SECONDS = 0.1
 _POLL_SECONDS = 0.4
 _TASK_CHARS = 300
 
-_finder = lru_cache(maxsize=1)(SimilarRuns)
+
+@lru_cache(maxsize=1)
+def _finder(workbench: Workbench) -> "SimilarRuns":
+    # It brings NumPy and an HTTP client, and the first page has no task to search for.
+    from reflection.similar.search import SimilarRuns
+
+    return SimilarRuns(workbench)
 
 
 def similar_runs(task: str, run: Run | None) -> None:
@@ -35,7 +45,7 @@ def similar_runs(task: str, run: Run | None) -> None:
             st.fragment(_rerun_when_done, run_every=_POLL_SECONDS)(search)
 
 
-def _search(task: str, run: Run | None) -> Future[Offer]:
+def _search(task: str, run: Run | None) -> "Future[Offer]":
     settings, owner = bench().settings(), visitor().owner
     besides = run.id if run and run.task == task else None
     asked = (task, owner, settings.similarity, settings.embedding_model)
@@ -49,12 +59,12 @@ def _search(task: str, run: Run | None) -> Future[Offer]:
     return search
 
 
-def _rerun_when_done(search: Future[Offer]) -> None:
+def _rerun_when_done(search: "Future[Offer]") -> None:
     if search.done():
         st.rerun()
 
 
-def _show(offer: Offer, *, expanded: bool) -> None:
+def _show(offer: "Offer", *, expanded: bool) -> None:
     if offer.matches:
         title = tr("similar.title", n=len(offer.matches))
         expander = st.expander(title, expanded=expanded, icon=":material/history:", on_change=on_opening())
@@ -67,7 +77,7 @@ def _show(offer: Offer, *, expanded: bool) -> None:
         st.caption(literal(offer.note))
 
 
-def _match(match: Match) -> None:
+def _match(match: "Match") -> None:
     run = match.run
     alike = tr("similar.by_meaning" if match.by_meaning else "similar.by_wording", share=match.similarity)
     verdict = badge(tr("similar.approved"), "good") if run.approved else badge(tr("similar.not_approved"))

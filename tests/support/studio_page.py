@@ -27,6 +27,11 @@ def unfolded(page):
     return widget(page.button, "Edit task").click().run()
 
 
+def more_settings(page):
+    page.session_state["studio-more"] = True
+    return page.run()
+
+
 def task_box(page):
     return widget(page.text_area, "What should be written?")
 

@@ -23,7 +23,7 @@ from reflection.ui.lab.figures import estimate_line
 from reflection.ui.lab.state import memory, once, outcomes_of, rows_of, storage
 from reflection.ui.lab.suggest import suggest_button, suggest_checks
 from reflection.ui.requirements import Requirements, requirements
-from reflection.ui.run_settings import RunSettings, usual_models
+from reflection.ui.run_settings import RunSettings, recipes_on_offer, usual_models
 from reflection.ui.safe import alert, caught, literal, show_html
 from reflection.ui.session import bench, language, tr, visitor
 from reflection.ui.studio.caveats import caveats
@@ -88,7 +88,7 @@ def draft_of(project: Project) -> Draft:
     """What the editor now holds. Needs no widget to be drawn."""
     form, start = editor(project.id), start_of(project)
     as_is, wanted = not form.get("reflect", not start.as_is), _wanted(form, start)
-    options = RunSettings(form, start.options, for_batch=True).options()
+    options = RunSettings(form, start.options, recipes_on_offer(), for_batch=True).options()
     if as_is:
         chosen = {name: form.get(name, value) for name, value in _as_is_settings(start).items()}
         options = Options.of(
@@ -180,7 +180,7 @@ def _as_is_settings(start: Draft) -> dict[str, float]:
 
 def _settings(form: Unsent, start: Draft, *, as_is: bool) -> None:
     if not as_is:
-        settings = RunSettings(form, start.options, for_batch=True)
+        settings = RunSettings(form, start.options, recipes_on_offer(), for_batch=True)
         settings.draw()
         settings.draw_tests()
         return

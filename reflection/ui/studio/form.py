@@ -12,7 +12,7 @@ from reflection.ui.requirements import requirements
 from reflection.ui.room.turns import turn_to_start
 from reflection.ui.run_settings import usual_models
 from reflection.ui.safe import caught, held, literal, show_held
-from reflection.ui.session import bench, is_crowded, language, tr, visitor
+from reflection.ui.session import bench, language, tr, visitor
 from reflection.ui.studio import state
 from reflection.ui.studio.caveats import caveats
 from reflection.ui.studio.documents import attach_uploads, documents, forget_refusals
@@ -101,7 +101,7 @@ def task_form(run: Run | None) -> str:
                 _forecast(order)
             caveats(order, run)
         more = st.expander(tr("studio.more_settings"), type="compact", key="studio-more", on_change="rerun")
-        if more.open or not is_crowded():
+        if more.open:
             with more:
                 form.settings.draw()
     return order.task

@@ -68,7 +68,7 @@ class Form:
         if recipe is None or self.job != self.first_job:
             usual = (self.job == "text" and _memory().recipe) or JOB_RECIPES[self.job]
             options = options.model_copy(update={"recipe": usual})
-        self.settings = RunSettings(self.unsent, options)
+        self.settings = RunSettings(self.unsent, options, offered)
 
     @property
     def takes_tests(self) -> bool:

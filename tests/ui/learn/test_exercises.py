@@ -4,7 +4,7 @@ import pytest
 
 from reflection.learn.tutorials import tutorials
 from tests.support.learn import shown
-from tests.support.studio_page import widget
+from tests.support.studio_page import more_settings, widget
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_routing_one_round_takes_another_edge_from_the_same_draft(exercise, pres
     page = exercise("routing")
     assert press(page, "Run").stop_reason == "approved"
     press(page, "Edit task")
-    widget(page.number_input, "Most rounds").set_value(1)
+    widget(more_settings(page).number_input, "Most rounds").set_value(1)
     assert press(page, "Run").stop_reason == "max_rounds"
 
 
@@ -65,7 +65,7 @@ def test_history_the_other_recipe_still_waits_and_no_longer_sends_the_first_draf
     page = exercise("history")
     assert "blue card" in sent(three_rounds(), 3)
     press(page, "Edit task")
-    widget(page.selectbox, "Recipe").set_value("accept-or-revise").run()
+    widget(more_settings(page).selectbox, "Recipe").set_value("accept-or-revise").run()
     run = three_rounds()
     assert "blue card" not in sent(run, 3)
     assert run.setup.recipe.writer.max_tokens == 150
@@ -85,7 +85,7 @@ def test_memory_the_late_parcel_gets_the_lesson_and_needs_no_refund(exercise, pr
     approval = '{"feedback": "", "is_acceptable": true}'
     scripted.script = lambda request: approval if request.model == "critic" else "Offer a refund."
     page = exercise("memory")
-    widget(page.toggle, "Keep lessons learned for later runs").set_value(True)
+    widget(more_settings(page).toggle, "Keep lessons learned for later runs").set_value(True)
     press(page, "Run")
     press(page, "Edit task")
     widget(page.text_area, "Start from my own text").set_value("")

@@ -7,6 +7,7 @@ from reflection.learn.catalogue import offered, recording
 from reflection.learn.tutorials import tutorials
 from tests.support.bench import scored
 from tests.support.learn import shown
+from tests.support.studio_page import more_settings
 
 
 def links(page):
@@ -26,8 +27,9 @@ def test_a_tutorial_keeps_its_finding_until_asked_then_fills_in_the_studio(visit
 
     page.button(key="learn-open").click().run()
     assert page.text_area[0].value == tutorial.brief("zh").task
-    assert tutorial.brief("zh").options.recipe in [box.value for box in page.selectbox]
     assert tutorial.steps[0].zh in shown(page)
+    boxes = more_settings(page.switch_page("pages/studio.py")).selectbox
+    assert tutorial.brief("zh").options.recipe in [box.value for box in boxes]
 
 
 def test_a_prediction_stands_once_the_answer_is_seen_until_the_lessons_start_over(visit):

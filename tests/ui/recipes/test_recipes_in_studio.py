@@ -10,6 +10,7 @@ from reflection.schema.options import Options
 from reflection.store import OWNER
 from tests.support.app import ROOT
 from tests.support.bench import scored
+from tests.support.studio_page import more_settings
 
 MINE = """name = "mine"
 rounds = 2
@@ -51,7 +52,7 @@ def run_task(page, workbench, task):
 
 
 def test_the_studio_runs_the_new_number_of_rounds(page, workbench):
-    labelled(page.selectbox, "Recipe").set_value("mine").run()
+    labelled(more_settings(page).selectbox, "Recipe").set_value("mine").run()
     change_recipe(page, "number_input", "Most rounds", 7)
     assert run_task(page, workbench, "Write a slogan.").setup.recipe.rounds == 7
 
@@ -62,7 +63,7 @@ def test_an_old_runs_form_says_that_its_recipe_is_the_old_one_and_offers_the_sav
     page.query_params["run"] = old.id
     labelled(page.run().button, "Edit task").click().run()
     assert any("as that run used it" in caption.value for caption in page.caption)
-    labelled(page.selectbox, "Recipe").set_value("mine").run()
+    labelled(more_settings(page).selectbox, "Recipe").set_value("mine").run()
     assert run_task(page, workbench, "Write a motto.").calls[0].messages[-1].content == "New: Write a motto."
 
 

@@ -18,7 +18,7 @@ from reflection.ui.session import Visitor
 from tests.support.endpoint import Reply
 from tests.support.room import PASSWORD, rules_for
 from tests.support.studio import verdict
-from tests.support.studio_page import shown, studio, widget
+from tests.support.studio_page import more_settings, shown, studio, widget
 
 pytestmark = pytest.mark.usefixtures("studio_pages")
 
@@ -45,7 +45,7 @@ def owner_of(page):
 
 def test_a_participant_is_offered_no_model_and_no_budget(scripted, monkeypatch):
     monkeypatch.setattr(run_settings, "visitor", lambda: Visitor(owner="pupil", is_host=False))
-    page = studio()
+    page = more_settings(studio())
     labels = [each.label for each in (*page.text_input, *page.number_input)]
     assert "Most rounds" in labels
     assert [label for label in labels if "model" in label or "Budget" in label] == []
@@ -76,8 +76,7 @@ def test_settings_that_a_participant_never_opened_give_the_same_run_as_open_ones
     widget(participant.run().button, "New task").click().run()
     if example:
         widget(participant.button, example).click().run()
-    participant.session_state["studio-more"] = True
-    assert participant.run().number_input
+    assert more_settings(participant).number_input
     widget(participant.button, "Run").click().run()
     opened = latest_run(participant)
     assert opened.id != unopened.id
@@ -85,8 +84,7 @@ def test_settings_that_a_participant_never_opened_give_the_same_run_as_open_ones
 
 
 def test_a_setting_changed_as_run_was_pressed_reaches_a_participants_run(participant):
-    participant.session_state["studio-more"] = True
-    widget(participant.run().number_input, "Most rounds").set_value(7)
+    widget(more_settings(participant).number_input, "Most rounds").set_value(7)
     widget(participant.button, "Run").click().run()
     assert latest_run(participant).setup.recipe.rounds == 7
 
