@@ -4,6 +4,7 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 from operator import itemgetter
 from typing import NamedTuple
@@ -48,6 +49,12 @@ class _Change(NamedTuple):
 
 def diff(old: str, new: str, *, code: bool = False) -> list[DiffPiece]:
     """The `equal` and `delete` pieces spell `old` exactly, the `equal` and `insert` pieces `new`."""
+    return list(_pieces(old, new, code))
+
+
+@lru_cache(maxsize=64)
+def _pieces(old: str, new: str, code: bool) -> tuple[DiffPiece, ...]:
+    """Cached, since each reading of a run's log and each view of its changes compares the same drafts."""
     pieces: list[DiffPiece] = []
     done = 0
     for start, end, new_start, new_end in _merged(_changes(old, new, code), old):
@@ -62,7 +69,7 @@ def diff(old: str, new: str, *, code: bool = False) -> list[DiffPiece]:
         done = end
     if done < len(old):
         pieces.append(DiffPiece(op="equal", text=old[done:]))
-    return pieces
+    return tuple(pieces)
 
 
 def _tokens(text: str, code: bool) -> list[str]:

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from array import array
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -47,14 +49,14 @@ def _plain(character: str) -> str:
     return "".join(unicodedata.normalize("NFKD", character).casefold().translate(_ALIKE).split())
 
 
-@lru_cache(maxsize=4)
-def _indexed(draft: str) -> tuple[str, list[int]]:
+@lru_cache(maxsize=24)
+def _indexed(draft: str) -> tuple[str, Sequence[int]]:
     """The draft in plain form, and where in the draft each of its characters came from."""
     pieces = [_plain(character) for character in draft]
-    return "".join(pieces), [index for index, piece in enumerate(pieces) for _ in piece]
+    return "".join(pieces), array("I", [index for index, piece in enumerate(pieces) for _ in piece])
 
 
-def _in_order(pieces: list[str], text: str, origins: list[int], draft: str) -> tuple[int, int] | None:
+def _in_order(pieces: list[str], text: str, origins: Sequence[int], draft: str) -> tuple[int, int] | None:
     starts, position = [], 0
     for piece in pieces:
         start = text.find(piece, position)

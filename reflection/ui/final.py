@@ -1,6 +1,7 @@
 """A run's final output: the best draft, why it is best, and buttons to copy or download it."""
 
 import re
+from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
@@ -19,6 +20,8 @@ from reflection.views.verdict import reasons_html, verdict_html
 
 # An email has no stylesheet of ours.
 _CELL_STYLE = "border:1px solid #ccc;padding:4px 10px;"
+
+_quoted = lru_cache(maxsize=16)(quote)
 
 
 def final_output(run: Run, *, key: str) -> None:
@@ -65,5 +68,5 @@ def copy_buttons(text: str, *, code: bool) -> None:
 
 def _copy_button(label: str, text: str, formatted: str) -> None:
     faces = f"<span>{escape(label)}</span><span>{escape(tr('timeline.copied'))}</span>"
-    data = f'data-copy="{quote(text)}" data-formatted="{quote(formatted)}"'
+    data = f'data-copy="{_quoted(text)}" data-formatted="{_quoted(formatted)}"'
     st.html(f'<button class="rd-copy" {data}>{faces}</button>', width="content")

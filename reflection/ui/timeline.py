@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -27,10 +28,19 @@ def timeline(
     """The chart, the plan and each round. `key` must be unique on the page.
 
     With `lazy`, a round is drawn only once it is opened, however short the run.
+    A button in `below_round` that changes more than the timeline must call `st.rerun`.
     """
     if chart := chart_html(run, language()):
         # `st.html` strips SVG. The chart holds no user's or model's prose, so Markdown is safe.
         st.markdown(chart, unsafe_allow_html=True)
+    if lazy or len(run.rounds) > _ROUNDS_DRAWN_EAGERLY:
+        # A fragment, so that opening a round does not redraw the page.
+        st.fragment(_rounds)(run, key, below_round, lazy=True)
+    else:
+        _rounds(run, key, below_round, lazy=False)
+
+
+def _rounds(run: Run, key: str, below_round: Callable[[Round], None] | None, *, lazy: bool) -> None:
     with st.container(key=f"{key}-rounds"):
         show_html(kept_lessons_html(run, language()))
         if run.plan:
@@ -38,7 +48,6 @@ def timeline(
                 show_html(plan_html(run, language()))
                 show_html(step_calls_html(run, "plan", language()))
         in_view = run.best_round if run.status == "done" else len(run.rounds)
-        lazy = lazy or len(run.rounds) > _ROUNDS_DRAWN_EAGERLY
         for round_ in run.rounds:
             title = literal(round_title(run, round_, language()))
             # An expander keeps its state for as long as it keeps its key.
@@ -60,45 +69,61 @@ def timeline(
                 show_html(calls_html(fruitless, language()))
 
 
+class _Drawn(NamedTuple):
+    """A round's HTML."""
+
+    tabs: dict[str, str]
+    review: str
+
+
 @dataclass
-class _Reviews:
-    """A cache of the rounds' reviews, which are slow to work out and rarely change between reruns."""
+class _Cache:
+    """The rounds' HTML is slow to work out, and rarely changes between reruns."""
 
     of: tuple[object, ...]
     tracked: dict[int, list[Tracked]]
-    html: dict[int, str] = field(default_factory=dict)
+    rounds: dict[int, _Drawn] = field(default_factory=dict)
 
 
-def _review(run: Run, round_: Round) -> str:
-    of = run.id, run.setup, run.rounds, language()
-    known: _Reviews | None = st.session_state.get("timeline-reviews")
+def _drawn(run: Run, round_: Round) -> _Drawn:
+    of = run.id, run.setup, run.rounds, run.calls, language()
+    known: _Cache | None = st.session_state.get("timeline-cache")
     if known is None or known.of != of:
-        known = st.session_state["timeline-reviews"] = _Reviews(of, follow(run))
-    if round_.number not in known.html:
-        known.html[round_.number] = review_html(run, round_, known.tracked[round_.number], language())
-    return known.html[round_.number]
+        known = st.session_state["timeline-cache"] = _Cache(of, follow(run))
+    if round_.number not in known.rounds:
+        review = review_html(run, round_, known.tracked[round_.number], language())
+        thinking = thinking_html(run.calls_of(round_.number), language())
+        known.rounds[round_.number] = _Drawn(_tabs(run, round_), review + thinking)
+    return known.rounds[round_.number]
 
 
-def _round(run: Run, round_: Round) -> None:
-    calls, code = run.calls_of(round_.number), run.setup.runs_code
-    base = round_.based_on or round_.number - 1
+def _base(round_: Round) -> int:
+    return round_.based_on or round_.number - 1
+
+
+def _tabs(run: Run, round_: Round) -> dict[str, str]:
+    code, base = run.setup.runs_code, _base(round_)
     views = {tr("timeline.draft"): draft_html(run, round_)}
-    changed = any(piece.op != "equal" for piece in round_.diff)
-    if changed:
+    if any(piece.op != "equal" for piece in round_.diff):
         titles = tr("timeline.round", n=base), tr("timeline.round", n=round_.number)
         old = run.rounds[base - 1].draft
         changes = inline_html(round_.diff, code=True) if code else changes_html(old, round_.draft, language())
         views[tr("timeline.changes")] = changes
         views[tr("timeline.side_by_side")] = side_by_side_html(round_.diff, titles, code=code)
-    if calls:
+    if calls := run.calls_of(round_.number):
         views[tr("timeline.prompts")] = calls_html(calls, language())
-    tabs = st.tabs(list(views), default=tr("timeline.changes") if changed and round_.is_revision else None)
+    return views
+
+
+def _round(run: Run, round_: Round) -> None:
+    (views, review), changes = _drawn(run, round_), tr("timeline.changes")
+    tabs = st.tabs(list(views), default=changes if changes in views and round_.is_revision else None)
     for tab, html in zip(tabs, views.values(), strict=True):
         with tab:
             show_html(html)
-    show_html(_review(run, round_) + thinking_html(calls, language()))
+    show_html(review)
     origin = "timeline.by_you" if round_.author == "human" else f"timeline.mode_{round_.mode}"
-    footer = [tr(origin, n=base)]
-    if calls:
+    footer = [tr(origin, n=_base(round_))]
+    if calls := run.calls_of(round_.number):
         footer.append(usage_line(round_.usage, language(), cached=all(call.cached for call in calls)))
     st.caption(literal(" · ".join(footer)))

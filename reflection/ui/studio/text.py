@@ -14,7 +14,7 @@ from reflection.ui.export import export_button, export_menu
 from reflection.ui.final import copy_buttons
 from reflection.ui.safe import held, show_held, show_html
 from reflection.ui.session import bench, language, tr, visitor
-from reflection.ui.studio.state import notes_on
+from reflection.ui.studio.state import notes_on, remember
 from reflection.views.document import document_html
 from reflection.views.html import block
 from reflection.views.review import still_wrong_html
@@ -23,6 +23,8 @@ from reflection.views.verdict import verdict_html
 
 _ERRORS = "studio-text"
 _LOOKS = 10
+_WITHIN_THE_DOCUMENT = ("accept", "accept_all", "since_first")
+"""These actions change nothing else on the page, so only the document is redrawn."""
 
 
 def may_change(run: Run) -> bool:
@@ -45,7 +47,7 @@ def the_text(run: Run) -> None:
         _editor(run)
         return
     with st.container(key="studio-output"):
-        document(_html(run), key="studio", act=partial(_act, run))
+        _document(run)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="studio-takeaway"):
         copy_buttons(text, code=run.setup.runs_code)
         if not run.setup.runs_code:
@@ -86,6 +88,12 @@ def restore_buttons(run: Run, round_: Round) -> None:
 
 def _restore(run: Run, text: str) -> None:
     _change_to(run, text)
+    st.rerun()
+
+
+@st.fragment
+def _document(run: Run) -> None:
+    document(_html(run), key="studio", act=partial(_act, run))
 
 
 def _under_review(run: Run) -> tuple[list[Round], str, str]:
@@ -127,6 +135,8 @@ def _act(run: Run, action: Action) -> None:
             # The page shows no signs of lists or tables, so a longer selection is found line by line.
             span = locate(action.on, text) or locate("...".join(action.on.splitlines()), text)
             notes.put("passage", text[slice(*span)] if span else action.on)
+    if action.do not in _WITHIN_THE_DOCUMENT:
+        st.rerun()
 
 
 def _editor(run: Run) -> None:
@@ -151,7 +161,7 @@ def _change_to(run: Run, text: str, vouch: Sequence[str] = ()) -> bool:
     with held(_ERRORS):
         follow_ups.edit(bench(), run.id, text, vouch=vouch, owner=visitor().owner)
         # Code's checks take an instant, and the text should not jump aside for a progress pane meanwhile.
-        for _ in islice(bench().follow(run.id, owner=visitor().owner), _LOOKS):
-            pass
+        for latest, _ in islice(bench().follow(run.id, owner=visitor().owner), _LOOKS):
+            remember(latest)
         return True
     return False
