@@ -1,6 +1,7 @@
 """A three-round run against an endpoint that takes a second a call, over the endpoint's own time.
 
 The clock runs from the start until the caller has the result, in a process that has made one run before.
+The run with a document has a new one each time, already read, whose figures its drafts are checked against.
 """
 
 import asyncio
@@ -9,18 +10,23 @@ from collections.abc import Callable
 
 from benchmarks import scripted_run
 from benchmarks.figures import ratio, spread
+from benchmarks.report import Summary
 from benchmarks.stock_loop import StockLoop
 from tests.support.endpoint import Endpoint, Reply, Request, tokens_of
 
 REPEATS = 10
 SECONDS_A_CALL = 1
+SOURCE_WORDS = 5_000
 
 
-def reply(request: Request) -> Reply:
-    text = scripted_run.reply_to(request)
+def paced(text: str) -> Reply:
     # The finish reason, and the usage where it is asked for, are paced like tokens.
     chunks = len(tokens_of(text)) + 2
     return Reply(text, tokens_per_second=chunks / SECONDS_A_CALL)
+
+
+def reply(request: Request) -> Reply:
+    return paced(scripted_run.reply_to(request))
 
 
 def measure(name: str, run: Callable[[str], object], endpoint: Endpoint) -> None:
@@ -40,6 +46,9 @@ def main() -> None:
         options, stock = scripted_run.options_for(endpoint.url), StockLoop(endpoint.url)
         measure("Redraft", lambda task: bench.wait(bench.start(task, options)), endpoint)
         measure("stock loop", lambda task: runner.run(stock.run(task)), endpoint)
+        summaries = [Summary(SOURCE_WORDS, seed) for seed in range(REPEATS + 1)]
+        name = f"Redraft, with a document of {SOURCE_WORDS:,} words"
+        measure(name, lambda _: summaries.pop().run(bench, endpoint, paced), endpoint)
 
 
 if __name__ == "__main__":
