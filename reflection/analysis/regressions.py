@@ -1,6 +1,7 @@
 """What a revision broke that nobody asked it to touch."""
 
 import re
+from functools import lru_cache
 
 from reflection.checks import is_known_type, parse
 from reflection.checks.counting import COUNTERS, words
@@ -29,6 +30,9 @@ _ABOUT_NUMBERS = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_NAMES = re.compile(r"\b(?:names?|brands?|anonym\w+|language:)|名字|姓名|名称|品牌|匿名", re.IGNORECASE)
+
+# Each draft is counted for its own round and for the next.
+_words = lru_cache(maxsize=4)(words)
 
 
 def damage(run: Run, round_: Round) -> list[Message]:
@@ -84,7 +88,7 @@ def _vanished(task: str, base: Round, round_: Round, asked: str) -> list[Message
     unseen = facts.missing_names([name for name in given if name not in unused], "\n".join(found))
     names = facts.missing_names(found + [name for name in unseen if name in base.draft], accounted)
     wrong_length = any(not result.passed and _is_length(result.check) for result in base.checks)
-    shortened = words(round_.draft) < words(base.draft) and (wrong_length or _ASKS_LESS.search(asked))
+    shortened = _words(round_.draft) < _words(base.draft) and (wrong_length or _ASKS_LESS.search(asked))
     # If the writer was asked to shorten, warn only of lost details that the user supplied.
     if shortened or round_.mode == "rewrite" or _ABOUT_NUMBERS.search(asked):
         invented = set(facts.missing_numbers(base.draft, task))
@@ -115,7 +119,7 @@ def _listed(items: list[str]) -> str:
 
 
 def _ballooned(base: Round, round_: Round, asked: str) -> list[Message]:
-    old, new = words(base.draft), words(round_.draft)
+    old, new = _words(base.draft), _words(round_.draft)
     if new < max(old * _GROWTH, old + _LEAST_ADDED_WORDS):
         return []
     if _fell_short(base) or _ASKS_MORE.search(asked):

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import NoReturn
-from urllib.parse import quote
 
 import streamlit as st
 
@@ -72,9 +71,7 @@ def show(folder: Path) -> None:
 
 
 def _navigate(folder: Path) -> None:
-    # Given a picture for the tab or the logo, Streamlit loads NumPy and Pillow; given no icon, the browser
-    # fetches one from Google. So it gets an emoji, which shell.js replaces.
-    st.set_page_config(page_icon="🔁", layout="wide")
+    st.set_page_config(page_icon=_ASSETS / "icon.svg", layout="wide")
     known = recognise(afresh=True)
     st.session_state["seated"] = bool(known and known.seat)
     # A page that is not in this list cannot be reached by its address either.
@@ -112,13 +109,13 @@ def _warm_up_soon() -> None:
 
 def _draw_shell() -> None:
     """The logo, the styles, the page's script and the language switch."""
-    st.logo(":material/refresh:", size="large")  # shell.css draws ours in its place.
+    st.logo(_ASSETS / "logo.svg", size="large")
     pause = _CROWDED_TYPING_PAUSE_MS if st.session_state["seated"] else _TYPING_PAUSE_MS
     st.html(_style(language()))
     with st.container(key="shell"):
         st.button(tr("shell.other_language"), key="shell-language", type="tertiary", on_click=switch_language)
         st.html(
-            f'<script>{_script()}redraftSpeaks("{language()}", "{LANGUAGE_COOKIE}", {pause});</script>',
+            f'<script>{_asset("shell.js")}redraftSpeaks("{language()}", "{LANGUAGE_COOKIE}", {pause});</script>',
             unsafe_allow_javascript=True,
         )
         keep_pass()
@@ -127,19 +124,10 @@ def _draw_shell() -> None:
 @cache
 def _style(reader: Language) -> str:
     words = "".join(f'--rd-say-{name}: "{t(f"shell.{name}", reader)}";' for name in _STREAMLITS_WORDS)
-    variables = f':root {{ {words} --rd-logo: url("{_picture("logo.svg")}"); }}'
-    return f"<style>{stylesheet()}{_asset('shell.css')}{variables}</style>"
+    return f"<style>{stylesheet()}{_asset('shell.css')}:root {{ {words} }}</style>"
 
 
 @cache
-def _script() -> str:
-    return f'{_asset("shell.js")}redraftWears("{_picture("icon.svg")}");'
-
-
-def _picture(name: str) -> str:
-    return f"data:image/svg+xml,{quote(_asset(name))}"
-
-
 def _asset(name: str) -> str:
     return (_ASSETS / name).read_text(encoding="utf-8")
 

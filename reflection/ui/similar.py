@@ -24,7 +24,7 @@ _TASK_CHARS = 300
 
 @lru_cache(maxsize=1)
 def _finder(workbench: Workbench) -> "SimilarRuns":
-    # It brings NumPy and an HTTP client, and the first page has no task to search for.
+    # It brings an HTTP client, and the first page has no task to search for.
     from reflection.similar.search import SimilarRuns
 
     return SimilarRuns(workbench)

@@ -1,5 +1,5 @@
-// What Streamlit cannot do from Python: set the icon, remember the language, save while typing, copy, scroll,
-// and respect input methods and reduced motion.
+// What Streamlit cannot do from Python: remember the language, save while typing, copy, scroll, and respect
+// input methods and reduced motion.
 // The page's sanitiser drops a script that holds anything like a tag, so there is no less-than sign here.
 if (!window.redraftSpeaks) {
   let typingPause;
@@ -12,9 +12,6 @@ if (!window.redraftSpeaks) {
     }
     window.redraftLanguage = language;
   };
-
-  // Streamlit knows the tab's icon by the older name "shortcut icon", and so leaves this one alone.
-  window.redraftWears = (href) => Object.assign(document.querySelector("link[rel~=icon]"), { rel: "icon", href });
 
   // The Enter that picks an input method's candidate must not submit. Safari marks it only by the key code.
   window.addEventListener("keydown", (event) => {

@@ -29,7 +29,8 @@ def exercise(tutorial: Tutorial) -> None:
 def exercise_in_studio(run: Run | None) -> None:
     """Until it is closed or the form is replaced. A run from before it was opened is no part of it."""
     opened = open_exercise()
-    tutorial = tutorials().get(opened.get("lesson", ""))
+    lesson = opened.get("lesson", "")
+    tutorial = tutorials().get(lesson) if lesson else None
     with st.container():  # Always there, so that the form below keeps its place.
         if tutorial is None or (run and run.started_at < opened.get("since", 0.0)):
             return

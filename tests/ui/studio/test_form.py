@@ -142,12 +142,12 @@ def test_the_small_local_model_comes_with_its_caveats(monkeypatch):
     assert "means little" in shown(page)
 
 
-def test_the_first_page_loads_no_heavy_library():
+def test_the_first_page_loads_nothing_that_only_a_run_needs():
     script = f"""
 import sys
 from streamlit.testing.v1 import AppTest
 page = AppTest.from_file({str(Path("entry.py").resolve())!r}).run(timeout=120)
-heavy = "langchain_core", "langgraph", "openai", "numpy"
+heavy = "langchain_core", "langgraph", "openai", "httpx2", "reflection.ui.studio.result"
 print(bool(page.text_area), [name for name in heavy if name in sys.modules])
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
