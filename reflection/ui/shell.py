@@ -112,10 +112,11 @@ def _draw_shell() -> None:
     st.logo(_ASSETS / "logo.svg", size="large")
     pause = _CROWDED_TYPING_PAUSE_MS if st.session_state["seated"] else _TYPING_PAUSE_MS
     st.html(_style(language()))
+    script = _asset("shell.js")
     with st.container(key="shell"):
         st.button(tr("shell.other_language"), key="shell-language", type="tertiary", on_click=switch_language)
         st.html(
-            f'<script>{_asset("shell.js")}redraftSpeaks("{language()}", "{LANGUAGE_COOKIE}", {pause});</script>',
+            f'<script>{script}redraftSpeaks("{language()}", "{LANGUAGE_COOKIE}", {pause});</script>',
             unsafe_allow_javascript=True,
         )
         keep_pass()
