@@ -100,8 +100,8 @@ class Caller:
         cut_at = self._cut_at.get(fingerprint, 0)
         pending = Pending(request, fingerprint, listener, dialect, price, allowance, self._retries, cut_at)
 
-        async def attempt() -> Call:
-            async with self._reach(pending) as route:
+        async def attempt(key: SecretStr | None) -> Call:
+            async with self._reach(pending, key) as route:
                 return await Attempt(pending, route, self._budgets).make()
 
         def adapt(error: RedraftError) -> bool:
@@ -124,10 +124,9 @@ class Caller:
         from reflection.llm import embedding
 
         price = expected_price(model, await asyncio.to_thread(price_of, model))
-        key = self._key_for(model.base_url) if model.base_url else None
         claim = Claim(input_tokens=Allowance().of(embedding.tokens_in(texts)), output_tokens=1, price=price)
 
-        async def attempt() -> tuple[list["Vector"], Usage]:
+        async def attempt(key: SecretStr | None) -> tuple[list["Vector"], Usage]:
             hold, spent = Hold(self._budgets), list[Usage]()
             try:
                 await hold.reserve(claim)
@@ -160,7 +159,7 @@ class Caller:
         self,
         model: Model,
         listener: Listener,
-        attempt: Callable[[], Awaitable[_Result]],
+        attempt: Callable[[SecretStr | None], Awaitable[_Result]],
         adapt: Callable[[RedraftError], bool],
     ) -> _Result:
         """Attempt a call until it works, getting round refusals and waiting out faults that pass."""
@@ -173,7 +172,7 @@ class Caller:
                     key = self._key_for(model.base_url) if model.base_url else None
                     throttle = throttle_of(model.base_url or model.name, key)
                     async with throttle.turn(model.name, asked_at, listener):
-                        return await attempt()
+                        return await attempt(key)
             except BudgetError as error:
                 if adapt(error):
                     continue
@@ -202,16 +201,14 @@ class Caller:
             await asyncio.sleep(retry.with_jitter(pause))
 
     @asynccontextmanager
-    async def _reach(self, pending: Pending) -> AsyncIterator[Route]:
+    async def _reach(self, pending: Pending, key: SecretStr | None) -> AsyncIterator[Route]:
         """For a local model, this starts its server and waits for room on it."""
         model, dialect = pending.request.model, pending.dialect
         if not model.is_local:
             if not model.base_url:
                 raise ModelError("llm.no_endpoint", model=model.name)
             patience = _PATIENCE_FOR_THINKING if self._retries else 1
-            yield Route(
-                model.base_url, self._key_for(model.base_url), self._timeout, self._timeout * patience
-            )
+            yield Route(model.base_url, key, self._timeout, self._timeout * patience)
             return
         from reflection.llm import local
 

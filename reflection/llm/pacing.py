@@ -17,6 +17,29 @@ _under_way: set[Rest] = set()
 
 
 @contextmanager
+def once_a_batch(act: Callable[[], None]) -> Iterator[Callable[[], None]]:
+    """Gives a function to call after each token. `act` follows once, when reading next has to wait."""
+    loop = asyncio.get_running_loop()
+    due: asyncio.Handle | None = None
+
+    def now() -> None:
+        nonlocal due
+        due = None
+        act()
+
+    def soon() -> None:
+        nonlocal due
+        due = due or loop.call_soon(now)
+
+    try:
+        yield soon
+    finally:
+        if due:
+            due.cancel()
+            act()
+
+
+@contextmanager
 def paced() -> Iterator[Rest]:
     """Gives a function to await after each token. It sleeps briefly if other streams are being read."""
     awake_until = 0.0

@@ -7,6 +7,7 @@ import re
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import httpx2
@@ -14,7 +15,7 @@ from pydantic import SecretStr
 
 from reflection.llm import http
 from reflection.llm.faults import Fault, Kind, fault, from_exception, from_response, scrub
-from reflection.llm.pacing import Rest, paced
+from reflection.llm.pacing import Rest, once_a_batch, paced
 from reflection.llm.reply import Reply
 
 # Searched for, since endpoints add to these: Gemini says `content_filter: RECITATION`.
@@ -66,17 +67,16 @@ class Stream:
             client.stream("POST", url, content=content, headers=headers) as response,
         ):
             self.reply.accepted = response.is_success
-            with paced() as rest:
-                other = await self._read_events(response, silence, rest)
+            with paced() as rest, once_a_batch(partial(self._pass_on, silence)) as heard:
+                other = await self._read_events(response, heard, rest)
         if not response.is_success:
             raise self._reported(response.status_code, other, response.headers)
         if other.strip() and not self.reply.deltas and not self.reply.finish_reason:
             self._read_whole(other)
 
-    async def _read_events(self, response: httpx2.Response, silence: asyncio.Timeout, rest: Rest) -> bytes:
+    async def _read_events(self, response: httpx2.Response, heard: Callable[[], None], rest: Rest) -> bytes:
         """Add each event to the reply, and return whatever in the body is not an event."""
-        reply, clock = self.reply, asyncio.get_running_loop().time
-        unfinished, other = b"", bytearray()
+        reply, unfinished, other = self.reply, b"", bytearray()
         async with aclosing(response.aiter_bytes()) as blocks:
             async for block in blocks:
                 before = (reply.deltas, reply.finish_reason)
@@ -90,11 +90,15 @@ class Stream:
                 if len(other) + len(unfinished) > _LARGEST_EVENT_BYTES:
                     raise self._fault("wrong_url")
                 if (reply.deltas, reply.finish_reason) != before:
-                    reply.tell()
-                    silence.reschedule(clock() + self._patience())
+                    heard()
                     if not reply.finish_reason:
                         await rest()
         return bytes(other + self._read_line(unfinished))
+
+    def _pass_on(self, silence: asyncio.Timeout) -> None:
+        self.reply.tell()
+        if not silence.expired():
+            silence.reschedule(asyncio.get_running_loop().time() + self._patience())
 
     def _patience(self) -> float:
         if self.reply.finish_reason:

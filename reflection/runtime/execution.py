@@ -82,18 +82,22 @@ class Execution(Job):
             self.context.end(_ending(self.error))
 
     def _save(self, run: Run, event: Event) -> None:
-        def append() -> None:
-            # Events whose write failed go with the next, so that the log has no gap and loses no paid reply.
-            unsaved = self.news[self._stored - self.began_after : run.length - self.began_after - 1]
-            self.jobs.store.runs.append(run, *unsaved, event)
-            self._stored, self._released = run.length, not run.active
-            if not run.active:
-                self.news.append(event)
-
         if run.active:
             self.news.append(event)
             self.shown = run
-        self.write(append)
+            self.write(lambda: self._store(self.shown))
+        else:
+            self.write(partial(self._store, run, event))
+
+    def _store(self, run: Run, *ending: Event) -> None:
+        """All that is not yet stored goes in one write: so a busy writer catches up, and after a failed
+        write the log has no gap and loses no paid reply.
+        """
+        unsaved = self.news[self._stored - self.began_after : run.length - self.began_after - len(ending)]
+        if unsaved or ending:
+            self.jobs.store.runs.append(run, *unsaved, *ending)
+            self._stored, self._released = run.length, not run.active
+            self.news.extend(ending)
 
 
 @dataclass

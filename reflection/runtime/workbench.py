@@ -155,6 +155,8 @@ class Workbench:
         setup = self._amended(run, options or Options(), owner)
         if not (events := news(run, setup)):
             return
+        if run.active:  # The store would say so too, unless it has yet to catch up with the run.
+            raise InputError("run.busy")
         after = reduce(apply, events, run)
         missed = {
             name: value

@@ -22,7 +22,8 @@ def is_for_libraries(name: str) -> bool:
 def hand_to_libraries(written: Mapping[str, str]) -> None:
     """Copies what the environment does not set itself, and takes back what is no longer written."""
     with _copying:
-        own = {name: value for name, value in os.environ.items() if value and _copied.get(name) != value}
+        given = {name: os.environ[name] for name in os.environ if is_for_libraries(name.upper())}
+        own = {name: value for name, value in given.items() if value and _copied.get(name) != value}
         taken = {name.upper() for name in own}
         wanted = {name: _usable(name, value) for name, value in written.items() if name not in taken}
         for name in _copied.keys() - wanted.keys() - own.keys():

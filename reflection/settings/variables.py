@@ -41,7 +41,7 @@ def read_variables() -> Variables:
     secrets = _read(Path(".streamlit", "secrets.toml"), _toml)
     written = (secrets | dotenv).items()
     hand_to_libraries({name: value.get_secret_value() for name, value in written if is_for_libraries(name)})
-    environment = dict(os.environ)
+    environment = {name: os.environ[name] for name in os.environ if _is_ours(name.upper())}
     # Streamlit copies its secrets over the environment, which would make the weakest source the strongest.
     for name, value in secrets.items():
         if environment.get(name) == value.get_secret_value():
@@ -67,10 +67,10 @@ def _read(path: Path, parse: Callable[[Path], Mapping[str, Any]]) -> dict[str, S
 
 
 def _ours(values: Mapping[str, Any]) -> dict[str, SecretStr]:
-    """The variables that Redraft reads. An empty one counts as not set."""
+    """An empty variable counts as not set."""
     texts = {name.upper(): str(value).strip() for name, value in values.items() if value is not None}
-    return {
-        name: SecretStr(text)
-        for name, text in texts.items()
-        if text and (name in _NAMES or name.startswith(("LLM_", "REDRAFT_")) or is_for_libraries(name))
-    }
+    return {name: SecretStr(text) for name, text in texts.items() if text and _is_ours(name)}
+
+
+def _is_ours(name: str) -> bool:
+    return name in _NAMES or name.startswith(("LLM_", "REDRAFT_")) or is_for_libraries(name)

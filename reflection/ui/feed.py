@@ -7,6 +7,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -24,6 +25,8 @@ from reflection.schema.run import Run
 PATH = "_redraft/feed"
 
 _RECHECK_SECONDS = 2
+# One thread for all feeds: more would only take the GIL from the runs that they show.
+_drawing = ThreadPoolExecutor(1, "redraft-feeds")
 
 Places = dict[str, list[str]]
 """For each place on the page, its pieces of HTML."""
@@ -115,7 +118,7 @@ async def _follow(feed: Feed, socket: WebSocket, gone: asyncio.Future[Any]) -> N
                 return
             places = feed.draw_step(run, live)
             if progress(run) != progress(before):
-                places |= await asyncio.to_thread(feed.draw_progress, run)
+                places |= await asyncio.wrap_future(_drawing.submit(feed.draw_progress, run))
             if (news := feed.news(places)) and not gone.done():
                 await socket.send_json(news)
             await asyncio.wait(wakers, timeout=bench.look_seconds, return_when=asyncio.FIRST_COMPLETED)

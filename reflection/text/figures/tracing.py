@@ -50,7 +50,7 @@ def untraced(text: str, given: Sequence[str]) -> tuple[list[Span], int]:
 def lacking(text: str, given: Sequence[str]) -> list[Figure]:
     """The figures that `trace` finds no source for, without the cost of placing the others."""
     figures = _claims(text)
-    offered = _Offered(given if figures else ())
+    offered = _Offered(given if figures else ())  # With nothing to look for, they need not be read.
     return [figure for figure in figures if not offered.meaning_of(figure)]
 
 
