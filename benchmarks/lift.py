@@ -56,7 +56,7 @@ def best_of_three(task: ifeval.Task, first: Row, model: str) -> Row:
 
 
 def mended(task: ifeval.Task, first: Row, *, told: bool) -> Row:
-    how = {"recipe": built_in("mend"), "max_tokens": DRAFT_TOKENS, "read_task": not told, "cache": False}
+    how = {"recipe": built_in("mend"), "max_tokens": DRAFT_TOKENS, "read_task": not told, "cache": True}
     options = Options.of(checks=task["checks"] if told else [], **how)
     return outcome(Workbench.shared().fork(first["run"], 1, options), task, after=1)
 

@@ -205,7 +205,7 @@ def why_best(run: Run) -> Message | None:
         return None
     rival = best([round_ for round_ in run.stretch if round_.number != chosen.number])
     if rival is None:
-        return Message.of("run.best_only")
+        return Message.of("run.best_only" if len(run.rounds) == 1 else "run.best_only_since")
     merits = zip(_REASONS, _merit(chosen), _merit(rival), strict=True)
     reason = next((name for name, ours, theirs in merits if ours > theirs), "latest")
     reason = "reviewed" if reason == "score" and rival.critique is None else reason
@@ -239,7 +239,15 @@ def should_restart(run: Run) -> bool:
     before, after = _failures(run.rounds[last.based_on - 1]) if last.based_on else {}, _failures(last)
     # A recipe that edits comes here only with a fault beyond edits' reach, so getting nearer is not enough.
     is_same = before.keys() == after.keys() if run.setup.recipe.writer.edit else before == after
-    return base_round(run).flaw is not None or (bool(before) and is_same)
+    base = base_round(run)
+    return base.flaw is not None or _misses_the_task(base, run.setup) or (bool(before) and is_same)
+
+
+def _misses_the_task(round_: Round, setup: Setup) -> bool:
+    """A bare no to the recipe's standing question. Told no more, a small writer only lops the draft."""
+    critic, marks = setup.recipe.critic, round_.critique.marks if round_.critique else []
+    standing = {words.of(setup.language) for words in critic.always} if critic else set()
+    return any(mark.criterion in standing and not (mark.met or mark.reason or mark.quote) for mark in marks)
 
 
 def _failures(round_: Round) -> dict[str, str]:

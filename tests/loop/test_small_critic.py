@@ -115,6 +115,39 @@ def test_a_forbidden_mark_is_taken_out_by_code(locally):
     assert (run.output, [edit.by for edit in run.rounds[1].edits]) == ("Yes we open. Come in.", ["code"] * 2)
 
 
+STUCK = "It saves fuel on every trip."
+
+
+@pytest.mark.parametrize(
+    ("options", "output"),
+    [
+        ({}, "Buy our car. Come and see."),
+        ({"checks": ["not-word:fuel", "sentences:3"]}, f"Buy our car. {STUCK} Come and see."),
+        ({"draft": f"Buy our car. {STUCK} Come and see."}, f"Buy our car. {STUCK} Come and see."),
+    ],
+)
+def test_a_sentence_that_keeps_a_forbidden_word_is_cut_unless_it_is_needed_or_the_users(
+    locally, scripted, options, output
+):
+    first = [] if "draft" in options else [f"Buy our car. {STUCK} Come and see."]
+    run = locally(
+        "Write an advert.", first + [STUCK] * 3, rounds=2, **{"checks": ["not-word:fuel"]} | options
+    )
+    assert run.output == output
+    assert not any("refused" in request.prompt for request in scripted.requests)
+
+
+def test_an_added_passage_keeps_its_sentences_up_to_the_first_bad_one(locally):
+    written = ["We are shut today.", "Do come back another day. Sadly that is all."]
+    run = locally("Write a note.", written, checks=["words:8-20", "not-word:sadly"])
+    assert (run.output, run.approved) == ("We are shut today. Do come back another day.", True)
+
+
+def test_a_draft_that_does_not_do_the_task_is_written_afresh(locally, scripted):
+    run = locally("Review my pitch.", ["Pitches vary.", "Name a buyer."], lambda prompt: "vary" in prompt)
+    assert (run.output, run.rounds[1].mode) == ("Name a buyer.", "draft")
+
+
 def test_a_small_judges_doubt_is_flagged_and_rewrites_nothing(locally):
     source = Document(name="menu.md", text="Tea is served at four.")
     run = locally(

@@ -47,6 +47,11 @@ def to_cut(check: checks.Check, text: str, task: str) -> list[Span]:
     """Stretches that can go, with their spacing, the one that matters least first."""
     if check.type == "bullets":
         return [with_spacing(text, line) for line in reversed(_bullets(text))]
+    return spare_sentences(text, task)
+
+
+def spare_sentences(text: str, task: str) -> list[Span]:
+    """Those that carry no fact of the task's and that no other leans on, in `to_cut`'s order."""
     spans, wanted = passages(text), _terms(task)
     worth: dict[Span, float] = {}
     uses = Counter(term for span in spans for term in _terms(text[slice(*span)]))

@@ -18,7 +18,7 @@ from reflection.replies import UnusableReplyError, passage_of
 from reflection.schema.findings import Edit, Source
 from reflection.schema.recipe import Words
 from reflection.schema.run import Round
-from reflection.text.passages import Span
+from reflection.text.passages import Span, passages
 
 _MOST_CALLS = 40
 _SPARE_TOKENS = 64
@@ -31,7 +31,7 @@ class Editor:
     def __init__(self, context: Context, base: Round) -> None:
         self._context, self._base, self._run = context, base, context.run
         self._writer, self._language = self._run.setup.recipe.writer, self._run.setup.language
-        self._calls = 0
+        self._calls, self._is_small = 0, self._run.setup.models.writer.is_local
         self.text = base.draft
         self.edits: list[Edit] = []
 
@@ -39,7 +39,9 @@ class Editor:
         """Words first, then the length that they leave, then the form that code can set."""
         for place in faults.places(self._run, self._base):
             shift = len(self.text) - len(self._base.draft)
-            await self._rewrite(Span(place.span.start + shift, place.span.end + shift), place.faults)
+            span = Span(place.span.start + shift, place.span.end + shift)
+            if not await self._rewrite(span, place.faults):
+                await self._drop(span, place.faults)
         failed = [] if self._run.is_instructed else faults.failed_checks(self._base)
         for check in failed:
             if self._fails(check) and faults.lacks_words(self._run, check, self.text):
@@ -58,7 +60,7 @@ class Editor:
         assert self._writer.edit is not None
         kept, told = False, ""
         plain = by_code.without_marks({fault.words for fault in wrong}, self.text[slice(*span)])
-        plain = plain if self._writer.by_code and self._run.setup.models.writer.is_local else None
+        plain = plain if self._writer.by_code and self._is_small else None
         # Asked to avoid a mark, a small model only deletes it, if it does anything.
         if plain and not await self._try(span, plain, wrong, by="code"):
             return True
@@ -68,11 +70,21 @@ class Editor:
             new = await self._ask(self._writer.edit, span, wrong, told)
             target = span if new != "" else choosing.with_spacing(self.text, span)
             if refusal := await self._try(target, new, wrong):
-                told = t("prompt.refused", self._language, why=refusal)
+                # A small model takes the refusal for the passage, and rewrites that.
+                told = "" if self._is_small else t("prompt.refused", self._language, why=refusal)
                 continue
             kept, told, span = True, "", Span(span.start, span.start + len(new or ""))
             wrong = [fault for fault in wrong if self._is_still_at(span, fault)]
         return kept
+
+    async def _drop(self, span: Span, wrong: Sequence[Fault]) -> None:
+        """A small model may never give up a forbidden word. Its sentence goes, if the text can spare it."""
+        forbidden = all(fault.check and checks.parse(fault.check).negated for fault in wrong)
+        if forbidden and self._is_small and self._writer.by_code and not self._run.is_users_text:
+            cut = choosing.with_spacing(self.text, span)
+            spare = choosing.spare_sentences(self.text, "\n".join(self._run.given))
+            if cut in spare and not self._by_checks(cut, "", wrong):
+                await self._try(cut, "", wrong, by="code")
 
     async def _work_in(self, check: checks.Check) -> None:
         """A missing word goes into a passage that is there, or else into a new sentence."""
@@ -107,7 +119,17 @@ class Editor:
         span, spacing = after
         new = await self._ask(self._writer.add, span, [fault], room=room)
         new = new and spacing + " ".join(new.removeprefix(self.text[slice(*span)]).split())
-        return not await self._try(Span(span.end, span.end), new or None, [fault])
+        place = Span(span.end, span.end)
+        return not await self._try(place, self._sound_start(place, new, fault) if new else None, [fault])
+
+    def _sound_start(self, place: Span, new: str, fault: Fault) -> str:
+        """As many of the first sentences of `new` as code would not refuse; all of it, if there are none."""
+        starts = (new[: span.end] for span in reversed(passages(new)[:-1]))
+        for text in (new, *starts):
+            refusal = guards.of_wording(self._run, self.text, place, text, [fault])
+            if not (refusal or self._by_checks(place, text, [fault])):
+                return text
+        return new
 
     async def _shorten(self, check: checks.Check) -> None:
         """A model's draft loses the sentences that matter least. A person's sentences are only tightened."""
