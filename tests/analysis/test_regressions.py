@@ -100,3 +100,11 @@ def test_fresh_attempts_edits_by_hand_and_code_are_free_to_differ():
 
 def test_damage_is_measured_against_the_round_that_was_revised():
     assert warnings(round_of(BARE), round_of(OLD), round_of("We send it.", based_on=1)) == []
+
+
+def test_a_number_that_another_paragraph_still_has_is_not_lost():
+    kept = "The refund is $45.\n\n"
+    old = round_of(f"{kept}We pay the $45 within 3 days.")
+    assert warnings(old, round_of(f"{kept}We pay it within 3 days.")) == []
+    [warning] = warnings(old, round_of(f"{kept}We pay it soon."))
+    assert ("3" in warning, "45" in warning) == (True, False)
