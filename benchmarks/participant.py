@@ -100,7 +100,7 @@ class Participant:
 
     def _mount(self, component: BidiComponent) -> None:
         if component.component_name == "follow":
-            data = json.loads(component.json or component.mixed.json)
+            data = json.loads(component.json)
             if "ticket" in data:
                 if self._feed:
                     self._feed.cancel()

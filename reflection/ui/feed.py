@@ -39,9 +39,10 @@ class Feed:
     bench: Workbench
     owner: str
     run: Run
-    """As last seen."""
+    live: Live | None
+    """Both as last seen."""
     draw_step: Callable[[Run, Live | None], Places]
-    """Called at every look, so it must be quick."""
+    """Called at nearly every look, so it must be quick."""
     draw_progress: Callable[[Run], Places]
     outgrown_by: Callable[[Run], bool]
     """Whether the run now needs more than these places can show."""
@@ -116,11 +117,12 @@ async def _follow(feed: Feed, socket: WebSocket, gone: asyncio.Future[Any]) -> N
             before, feed.run = feed.run, run
             if feed.outgrown_by(run):
                 return
-            places = feed.draw_step(run, live)
-            if progress(run) != progress(before):
-                places |= await asyncio.wrap_future(_drawing.submit(feed.draw_progress, run))
-            if (news := feed.news(places)) and not gone.done():
-                await socket.send_json(news)
+            if run is not before or live is not feed.live:
+                feed.live, places = live, feed.draw_step(run, live)
+                if progress(run) != progress(before):
+                    places |= await asyncio.wrap_future(_drawing.submit(feed.draw_progress, run))
+                if (news := feed.news(places)) and not gone.done():
+                    await socket.send_json(news)
             await asyncio.wait(wakers, timeout=bench.look_seconds, return_when=asyncio.FIRST_COMPLETED)
     finally:
         for waker in wakers[1:]:

@@ -1,5 +1,6 @@
 """The live pane: the places on a page that keep up with a run under way, fed by `ui.feed`."""
 
+import json
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -40,12 +41,14 @@ def follow(run: Run, *, with_rounds: bool, redraws: bool) -> None:
         return progress(latest) != progress(run) if redraws else not latest.active
 
     owner, execution = visitor().owner, bench().execution(run.id)
-    feed = Feed(bench(), owner, run, draw_step, draw_progress, outgrown_by, take_over_watching())
-    feed.shown = draw_step(run, execution.live if execution else None) | draw_progress(run)
+    live = execution.live if execution else None
+    feed = Feed(bench(), owner, run, live, draw_step, draw_progress, outgrown_by, take_over_watching())
+    feed.shown = draw_step(run, live) | draw_progress(run)
     # Held by the session alone, so that its ticket is void once the visitor has left or signed out.
     st.session_state[_FEED] = feed
     path = "/".join(filter(None, [st.get_option("server.baseUrlPath").strip("/"), PATH]))
-    data = {"place": "step", "ticket": feed.offer(), "path": f"/{path}", "places": feed.shown}
+    # As text, or Streamlit would import pandas to see whether the places are a table.
+    data = {"place": "step", "ticket": feed.offer(), "path": f"/{path}", "places": json.dumps(feed.shown)}
     _component()(key="follow-step", data=data, on_redraw_change=_catch_up)
 
 

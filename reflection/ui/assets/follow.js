@@ -21,7 +21,7 @@ export default ({ data, parentElement, setTriggerValue }) => {
 function open(pane, { ticket, path, places }) {
   leave(pane);
   const socket = new WebSocket(`${location.origin.replace("http", "ws")}${path}`, ticket);
-  Object.assign(pane, { ticket, socket, places });
+  Object.assign(pane, { ticket, socket, places: JSON.parse(places) });
   socket.onmessage = ({ data }) => {
     for (const [name, pieces] of Object.entries(JSON.parse(data))) {
       pane.places[name] = pieces.map((piece, n) => piece ?? pane.places[name][n]);

@@ -91,7 +91,7 @@ def test_a_setting_changed_as_run_was_pressed_reaches_a_participants_run(partici
 
 def feed_of(page):
     """Opens the feed that the page's live pane was given."""
-    given = [json.loads(one.proto.json or one.proto.mixed.json) for one in page.get("bidi_component")]
+    given = [json.loads(one.proto.json) for one in page.get("bidi_component")]
     [pane] = [data for data in given if "ticket" in data]
     return TestClient(Starlette(routes=[feed.ROUTE])).websocket_connect(pane["path"], [pane["ticket"]])
 
