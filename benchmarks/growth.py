@@ -219,10 +219,10 @@ def importing_rows(scale: int) -> Iterator[Work]:
 
 @contextmanager
 def tried_project(scale: int) -> Iterator[tuple[Projects, Project]]:
-    """A project with one version, which has been run on one row in fifty."""
+    """A project with one version, which has been run on one row in thirty."""
     with empty_workbench() as bench, Endpoint(lambda _: "We are sorry, and will send another.") as endpoint:
         projects = Projects(bench, OWNER)
-        project = new_project(projects, tickets(500 * scale))
+        project = new_project(projects, tickets(300 * scale))
         sheet, options = projects.rows(project).sheet, options_for(endpoint.url)
         batch = plan_batch(
             bench, sheet, "Answer: {{message}}", options, owner=OWNER, as_is=True, project=project.id
@@ -236,7 +236,7 @@ def tried_project(scale: int) -> Iterator[tuple[Projects, Project]]:
 def adding_a_newer_sheet(scale: int) -> Iterator[Work]:
     with tried_project(scale) as (projects, project):
         yield on_new_input(
-            partial(tickets, 500 * scale),
+            partial(tickets, 300 * scale),
             lambda file: projects.upload(project, read_sheet(file, "tickets.csv"), file),
         )
 
@@ -277,7 +277,7 @@ CASES: dict[str, Callable[[int], AbstractContextManager[Work]]] = {
     "documents: Word with tracked changes, 3 rounds of 300 words": exporting_word,
     "documents: a run with a source of 5,000 words": running_with_a_source,
     "project: importing 500 rows": importing_rows,
-    "project: adding a newer sheet": adding_a_newer_sheet,
+    "project: adding a newer sheet to one of 300 rows": adding_a_newer_sheet,
     "project: opening it": opening_a_project,
     "project: saving its file": partial(project_file, reads=False),
     "project: reading its file": partial(project_file, reads=True),
@@ -306,6 +306,7 @@ def main(wanted: str = "") -> None:
             continue
         with case(1) as usual, case(10) as large:
             usual(), large()
+            gc.freeze()  # As the app does. Otherwise each collection here walks all that was imported.
             times = [(milliseconds(usual), milliseconds(large)) for _ in range(REPEATS)]
             small, big = kilobytes(usual), kilobytes(large)
         short, long = zip(*times, strict=True)
