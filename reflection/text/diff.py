@@ -25,6 +25,8 @@ _FENCE = regex.compile(r"[ \t]*+(`{3,}+(?!.*`)|~{3,}+)")
 # Exact alignment is quadratic, so it is only ever given this many tokens of each side.
 _WINDOW = 2_000
 _ANCHOR_TOKENS = 6
+# Each alignment has a fixed cost, so anchors that lie closer together than this are passed over.
+_LEAST_ALIGNED = 200
 # Nobody follows, and no page draws, more changes than this; the shortest unchanged stretches give way.
 _MOST_MATCHES = 10_000
 # In UTF-8, where a Chinese character weighs about what it says: two short words, or four characters.
@@ -121,7 +123,7 @@ def _matches(a: str, b: str) -> Iterator[_Match]:
     """What both drafts share. Long ones are first split at unique shared passages, to stay aligned."""
     i = j = 0
     for x, y in _anchors(a, b) if max(len(a), len(b)) > _WINDOW else []:
-        if x >= i and y >= j:
+        if x >= i and y >= j and max(x - i, y - j) >= _LEAST_ALIGNED:
             yield from _align(a[i:x], b[j:y], i, j)
             size = _shared_run(a, b, x, y)
             yield (x, y, size)
