@@ -23,7 +23,6 @@ SHORT_TASKS = Path(__file__).with_name("short_tasks.jsonl")
 def compare(sheet: Path, keep: Path, *flags: str) -> dict[str, Any]:
     command = [sys.executable, "-m", "reflection", "lab", "compare", str(sheet), "--json", *flags]
     command += ["--rounds", "3", "--max-tokens", "300"]
-    command += ["--model", DEFAULT_LOCAL, "--critic-model", DEFAULT_LOCAL]
     done = subprocess.run(command, env={**os.environ, **apart(str(keep))}, stdout=subprocess.PIPE)
     if not done.stdout:
         sys.exit(done.returncode)
@@ -57,10 +56,12 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("recipe")
+    parser.add_argument("--model", default=DEFAULT_LOCAL, help="the writer and the critic")
     parser.add_argument("--keep", type=Path, default=Path(".benchmarks"), metavar="FOLDER")
     flags = parser.parse_args()
     (keep := flags.keep.absolute()).mkdir(parents=True, exist_ok=True)
     asked = ["--criterion", "{{first}}", "--criterion", "{{second}}"]
+    asked += ["--model", flags.model, "--critic-model", flags.model]
     report(compare(SHORT_TASKS, keep, "--recipe", flags.recipe, "--hide-checks", *asked))
 
 

@@ -3,7 +3,6 @@
 import re
 import tomllib
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from typing import Literal, Self
 
@@ -15,30 +14,20 @@ LANGUAGES: tuple[Language, ...] = ("en", "zh")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _KANA_OR_HANGUL = re.compile(r"[\u3040-\u30ff\uac00-\ud7af]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
-_TABLE_START = re.compile(r"^(?=\[([\w-]+)\]$|(\w+) = \{)", re.MULTILINE)
 
 
 @cache
-def _tables(area: str) -> dict[str, str]:
-    """The TOML of each table, by name. A page needs a few tables of many files, and parsing is slow."""
+def _catalogue(area: str) -> dict[str, dict[str, str]]:
     if not area.isidentifier():
         return {}
     path = Path(__file__).with_name(f"{area}.toml")
-    text = path.read_text(encoding="utf-8") if path.exists() else ""
-    starts = {found.start(): found[1] or found[2] for found in _TABLE_START.finditer(text)}
-    return {starts[start]: text[start:end] for start, end in pairwise([*starts, len(text)])}
-
-
-@cache
-def _entry(key: str) -> dict[str, str]:
-    area, _, name = key.partition(".")
-    entry: dict[str, str] = tomllib.loads(_tables(area)[name])[name]
-    return entry
+    return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
 
 
 def t(key: str, language: Language = "en", /, **values: object) -> str:
     """The words for `key`. An entry's `en_one`, where it has one, is used when the value `n` is 1."""
-    entry = _entry(key)
+    area, _, name = key.partition(".")
+    entry = _catalogue(area)[name]
     words = entry.get(f"{language}_one", entry[language]) if values.get("n") == 1 else entry[language]
     return words.format_map(
         {name: v.render(language) if isinstance(v, Message) else v for name, v in values.items()}

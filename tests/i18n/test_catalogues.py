@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from reflection.i18n import Message, language_of, t
+from reflection.i18n import Message, language_of
 
 ROOT = Path(__file__).parents[2]
 CATALOGUES = {
@@ -29,13 +29,6 @@ def test_every_entry_has_both_languages_with_the_same_placeholders(area):
         assert placeholders(entry["en"]) == placeholders(entry["zh"]), name
         is_prose = len(re.findall(r"\b[a-z]{2,}\b", re.sub(r"\{.*?\}", "", entry["en"]))) >= 3
         assert not is_prose or re.search(r"[\u4e00-\u9fff]", entry["zh"]), name
-
-
-def test_every_entry_is_read_as_its_file_has_it():
-    for area, entries in CATALOGUES.items():
-        for name, entry in entries.items():
-            values = dict.fromkeys(placeholders(entry["zh"]), 2)
-            assert t(f"{area}.{name}", "zh", **values) == entry["zh"].format(**values)
 
 
 def test_every_key_that_the_code_names_exists():
