@@ -137,6 +137,20 @@ def test_a_sentence_that_keeps_a_forbidden_word_is_cut_unless_it_is_needed_or_th
     assert not any("refused" in request.prompt for request in scripted.requests)
 
 
+def test_a_sentence_that_opens_a_quotation_is_never_cut(locally):
+    stuck = 'Dad said, "You can do it.'
+    draft = f'Tim fell off. {stuck} Be brave." Tim got on again.'
+    assert locally("Write a story.", [draft] + [stuck] * 3, checks=["not-word:can"], rounds=2).output == draft
+
+
+@pytest.mark.parametrize("check", ["count:e:<2", "not-icontains:e"])
+def test_a_fault_in_most_sentences_is_not_edited_one_by_one(locally, check):
+    run = locally(
+        "Write a note.", ["We bake. We brew. We serve. We close.", "Our shop is shut."], checks=[check]
+    )
+    assert ([r.mode for r in run.rounds], run.approved) == (["draft", "revise"], True)
+
+
 def test_an_added_passage_keeps_its_sentences_up_to_the_first_bad_one(locally):
     written = ["We are shut today.", "Do come back another day. Sadly that is all."]
     run = locally("Write a note.", written, checks=["words:8-20", "not-word:sadly"])

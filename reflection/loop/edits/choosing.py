@@ -63,6 +63,7 @@ def spare_sentences(text: str, task: str) -> list[Span]:
             opens_an_item
             or leaned_on
             or not _ENDS_A_SENTENCE.search(sentence)
+            or _splits_a_quotation(sentence)
             or _carries_a_fact(sentence, task)
         ):
             continue
@@ -131,6 +132,10 @@ def with_spacing(text: str, span: Span) -> Span:
     if "\n" in text[start : span.start] and rest.partition("\n")[0].strip():
         return Span(span.start, len(text) - len(rest.lstrip()))
     return Span(start, span.end)
+
+
+def _splits_a_quotation(sentence: str) -> bool:
+    return sentence.count('"') % 2 == 1 or sentence.count("“") != sentence.count("”")
 
 
 def _carries_a_fact(sentence: str, task: str) -> bool:

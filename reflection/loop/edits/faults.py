@@ -1,5 +1,6 @@
 """What stands against a draft, sorted by how it can be mended. Nothing here calls a model."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from reflection.text.quotes import locate
 _OF_THE_WHOLE = ("language", "is-json", "equals")
 _ABOUT_FACTS = ("sourced", "supported")
 _WANTS_WORDS = ("contains", "icontains", "word", "count")
+_FEW_PASSAGES = 3
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ def can_edit(run: Run, base: Round) -> bool:
     ]
     if base.flaw or base.sent_back or any(check.type in _OF_THE_WHOLE for check in failed):
         return False
+    if not run.is_users_text and any(_is_everywhere(check, base.draft) for check in failed):
+        return False
     if any(
         check.allowed and check.type != "count" and not resizes(run, check, base.draft) for check in failed
     ):
@@ -71,6 +75,16 @@ def can_edit(run: Run, base: Round) -> bool:
         return run.is_users_text and bool(places(run, base))
     in_reach = (resizes(run, check, base.draft) or lacks_words(run, check, base.draft) for check in failed)
     return len(failed) < len(failed_checks(base)) or any(in_reach) or bool(places(run, base))
+
+
+def _is_everywhere(check: checks.Check, text: str) -> bool:
+    """Whether a word or a letter is overused in so many passages that one new draft costs less than edits."""
+    if not (check.type == "count" or check.negated) or by_code.without_marks(check.terms, "") is not None:
+        return False
+    spans, spots = passages(text), checks.places(check.spec, text)
+    starts = [span.start for span in spans]
+    touched = len({bisect_right(starts, spot.start) for spot in spots})
+    return touched > max(_FEW_PASSAGES, len(spans) / 2)
 
 
 def failed_checks(round_: Round) -> list[checks.Check]:
