@@ -54,7 +54,9 @@ def follow(run: Run, *, with_rounds: bool, redraws: bool) -> None:
 
 def place(name: Literal["text", "rounds"]) -> None:
     """Where `follow`, elsewhere on the page, keeps the best text so far, or the rounds and their cost."""
-    _component()(key=f"follow-{name}", data={"place": name})
+    # In a block that goes as a whole. A component that is replaced by itself lingers until the script ends.
+    with st.container(key=f"follow-{name}-block"):
+        _component()(key=f"follow-{name}", data={"place": name})
 
 
 def _catch_up() -> None:

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support.app import KEY, free_port, serve, variables
 from tests.support.bench import issue, scored
-from tests.support.browser import settle
+from tests.support.browser import pick, settle
 from tests.support.endpoint import Endpoint
 from tests.support.room import PHONE, WIFI, heard_by, join, on_wifi, tab, turn_sharing_on
 from tests.support.studio import button, press_run, task_box
@@ -62,8 +62,7 @@ def test_a_class_of_two_exercises_and_a_blind_vote_survives_a_restart(tmp_path, 
             button(host, "Add an exercise").click()
             expect(button(host, "Exercise 2")).to_be_visible()
             write_exercise(host, "Notice", "Say something.")
-            host.get_by_role("combobox", name="Recipes allowed").click()
-            host.get_by_role("option", name="producer-critic").click()
+            pick(host, "Recipes allowed", "producer-critic")
             host.keyboard.press("Escape")
             button(host, "Remove Mend in place").click()
             expect(button(host, "Remove Mend in place")).to_have_count(0)

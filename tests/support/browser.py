@@ -3,10 +3,11 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 from playwright.sync_api import Browser, Page, expect, sync_playwright
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 _PATIENCE_MS = 60_000
 
@@ -31,6 +32,19 @@ def visit(browser: Browser, **context) -> Page:
 def settle(page: Page) -> None:
     """Wait until the page's script has run to its end."""
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def pick(page: Page, label: str, option: str) -> None:
+    """A redraw still on its way from another box can shut the list, which is then opened again."""
+    box = page.get_by_role("combobox", name=label)
+    for patience in (3_000, 6_000, 60_000):
+        box.click()
+        box.fill("")
+        box.fill(option)
+        with suppress(PlaywrightTimeout):
+            page.get_by_role("option", name=option).click(timeout=patience)
+            return
+    pytest.fail(f"{option} was never offered")
 
 
 # Not for a whole session: while Playwright is open, `asyncio.run` fails in the same thread.

@@ -91,7 +91,7 @@ def resume_to_the_end(page, label):
 
 
 def assert_no_key(app, page, received):
-    told = b"".join(received)
+    told = b"".join(frame.encode() if isinstance(frame, str) else frame for frame in received)
     assert FIRST.encode() in told
     files = (*app.home.glob("redraft.db*"), *app.home.glob("settings.json"))
     kept = [path.read_bytes() for path in files if path.is_file()]

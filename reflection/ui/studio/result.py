@@ -41,7 +41,9 @@ def run_view(run: Run) -> None:
         with st.container():
             if run.active:
                 place("rounds")
-            elif shown:
+            else:
+                st.empty()  # Ends the place at once. The timeline's block would keep it as a stale child.
+            if shown and not run.active:
                 timeline(
                     run,
                     key=f"studio-{run.id}",

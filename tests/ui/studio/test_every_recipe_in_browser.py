@@ -1,14 +1,12 @@
 """Each built-in recipe, chosen in the Studio and run to its final output."""
 
 import re
-from contextlib import suppress
 
 import pytest
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from reflection.recipes import built_in_sources
-from tests.support.browser import settle, visit
+from tests.support.browser import pick, settle, visit
 from tests.support.recipes import two_rounds
 from tests.support.studio import button, new_task, open_studio, output, press_run, round_of, task_box
 
@@ -79,17 +77,5 @@ def _fill_in(page, name, options):
     task_box(page).fill(f"Write something for {name}.")
     task_box(page).blur()
     settle(page)
-    _choose_recipe(page, name)
+    pick(page, "Recipe", f"({name})")
     settle(page)
-
-
-def _choose_recipe(page, name):
-    """A redraw still on its way from the boxes above can shut the list, which is then opened again."""
-    box, option = page.get_by_role("combobox", name="Recipe"), page.get_by_role("option", name=f"({name})")
-    for patience in (3_000, 6_000, 60_000):
-        box.fill("")
-        box.fill(f"({name})")
-        with suppress(PlaywrightTimeout):
-            option.click(timeout=patience)
-            return
-    pytest.fail(f"{name} was never offered")
