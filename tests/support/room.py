@@ -56,7 +56,11 @@ def tab(page: Page, name: str) -> None:
 def heard_by(page: Page) -> list[bytes]:
     """Everything that the server sends this page over its WebSockets."""
     frames: list[bytes] = []
-    page.on("websocket", lambda opened: opened.on("framereceived", frames.append))
+
+    def keep(frame: bytes | str) -> None:
+        frames.append(frame.encode() if isinstance(frame, str) else frame)
+
+    page.on("websocket", lambda opened: opened.on("framereceived", keep))
     return frames
 
 

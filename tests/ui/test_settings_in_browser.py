@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.support.app import KEY, serve, variables
 from tests.support.browser import settle
 from tests.support.endpoint import Endpoint, Reply
+from tests.support.room import heard_by
 from tests.support.studio import button, open_studio, output, press_run, round_of, task_box, unfold, verdict
 
 pytestmark = pytest.mark.browser
@@ -35,9 +36,7 @@ def bare(_bare_app):
 @pytest.fixture
 def received(page):
     """Everything that the server tells the page."""
-    frames = []
-    page.on("websocket", lambda socket_: socket_.on("framereceived", lambda frame: frames.append(frame)))
-    return frames
+    return heard_by(page)
 
 
 def set_variables(app, **values):
@@ -91,7 +90,7 @@ def resume_to_the_end(page, label):
 
 
 def assert_no_key(app, page, received):
-    told = b"".join(frame.encode() if isinstance(frame, str) else frame for frame in received)
+    told = b"".join(received)
     assert FIRST.encode() in told
     files = (*app.home.glob("redraft.db*"), *app.home.glob("settings.json"))
     kept = [path.read_bytes() for path in files if path.is_file()]
