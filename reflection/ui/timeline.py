@@ -1,21 +1,17 @@
 """Any run's rounds, drawn with no workbench, so that replays and stored runs look like live ones."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import streamlit as st
 
-from reflection.analysis.issues import Tracked, follow
+from reflection.analysis.issues import follow
 from reflection.schema.run import Round, Run
 from reflection.ui.safe import literal, show_html
 from reflection.ui.session import language, tr
-from reflection.views.changes import inline_html, side_by_side_html
 from reflection.views.chart import chart_html
-from reflection.views.document import changes_html
 from reflection.views.outcome import kept_lessons_html, plan_html
-from reflection.views.review import draft_html, review_html
-from reflection.views.usage import calls_html, step_calls_html, thinking_html, usage_line
+from reflection.views.round import RoundView
+from reflection.views.usage import calls_html, step_calls_html
 from reflection.views.verdict import round_title
 
 _ROUNDS_DRAWN_EAGERLY = 3
@@ -61,7 +57,7 @@ def _rounds(run: Run, key: str, below_round: Callable[[Round], None] | None, *, 
             if lazy and not expander.open:
                 continue
             with expander:
-                _round(run, round_)
+                _round(_views(run)[round_.number - 1])
                 if below_round:
                     below_round(round_)
         if not run.active and (fruitless := run.calls_of(len(run.rounds) + 1)):
@@ -69,61 +65,29 @@ def _rounds(run: Run, key: str, below_round: Callable[[Round], None] | None, *, 
                 show_html(calls_html(fruitless, language()))
 
 
-class _Drawn(NamedTuple):
-    """A round's HTML."""
-
-    tabs: dict[str, str]
-    review: str
-
-
-@dataclass
-class _Cache:
-    """The rounds' HTML is slow to work out, and rarely changes between reruns."""
-
-    of: tuple[object, ...]
-    tracked: dict[int, list[Tracked]]
-    rounds: dict[int, _Drawn] = field(default_factory=dict)
-
-
-def _drawn(run: Run, round_: Round) -> _Drawn:
+def _views(run: Run) -> list[RoundView]:
+    """Kept between reruns, since the rounds' HTML is slow to work out and rarely changes."""
     of = run.id, run.setup, run.rounds, run.calls, language()
-    known: _Cache | None = st.session_state.get("timeline-cache")
-    if known is None or known.of != of:
-        known = st.session_state["timeline-cache"] = _Cache(of, follow(run))
-    if round_.number not in known.rounds:
-        review = review_html(run, round_, known.tracked[round_.number], language())
-        thinking = thinking_html(run.calls_of(round_.number), language())
-        known.rounds[round_.number] = _Drawn(_tabs(run, round_), review + thinking)
-    return known.rounds[round_.number]
+    known, views = st.session_state.get("timeline-views", (None, []))
+    if known != of:
+        tracked = follow(run)
+        views = [RoundView(run, one, tracked[one.number], language()) for one in run.rounds]
+        st.session_state["timeline-views"] = of, views
+    return list(views)
 
 
-def _base(round_: Round) -> int:
-    return round_.based_on or round_.number - 1
-
-
-def _tabs(run: Run, round_: Round) -> dict[str, str]:
-    code, base = run.setup.runs_code, _base(round_)
-    views = {tr("timeline.draft"): draft_html(run, round_)}
-    if any(piece.op != "equal" for piece in round_.diff):
-        titles = tr("timeline.round", n=base), tr("timeline.round", n=round_.number)
-        old = run.rounds[base - 1].draft
-        changes = inline_html(round_.diff, code=True) if code else changes_html(old, round_.draft, language())
-        views[tr("timeline.changes")] = changes
-        views[tr("timeline.side_by_side")] = side_by_side_html(round_.diff, titles, code=code)
-    if calls := run.calls_of(round_.number):
-        views[tr("timeline.prompts")] = calls_html(calls, language())
-    return views
-
-
-def _round(run: Run, round_: Round) -> None:
-    (views, review), changes = _drawn(run, round_), tr("timeline.changes")
-    tabs = st.tabs(list(views), default=changes if changes in views and round_.is_revision else None)
-    for tab, html in zip(tabs, views.values(), strict=True):
+def _round(view: RoundView) -> None:
+    changes = tr("timeline.changes")
+    others = {
+        changes: view.changes,
+        tr("timeline.side_by_side"): view.side_by_side,
+        tr("timeline.prompts"): view.prompts,
+    }
+    parts = {tr("timeline.draft"): view.draft} | {title: html for title, html in others.items() if html}
+    tabs = st.tabs(list(parts), default=changes if changes in parts and view.round.is_revision else None)
+    for tab, html in zip(tabs, parts.values(), strict=True):
         with tab:
             show_html(html)
-    show_html(review)
-    origin = "timeline.by_you" if round_.author == "human" else f"timeline.mode_{round_.mode}"
-    footer = [tr(origin, n=_base(round_))]
-    if calls := run.calls_of(round_.number):
-        footer.append(usage_line(round_.usage, language(), cached=all(call.cached for call in calls)))
-    st.caption(literal(" · ".join(footer)))
+    show_html(view.review + view.thinking)
+    origin = "timeline.by_you" if view.round.author == "human" else f"timeline.mode_{view.round.mode}"
+    st.caption(literal(" · ".join(filter(None, [tr(origin, n=view.base), view.usage]))))

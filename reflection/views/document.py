@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from html import escape
 from itertools import groupby
 from typing import Literal
@@ -65,6 +66,8 @@ def document_html(
     )
 
 
+# The live pane draws a round again as it is checked and criticised, and a room has many under way.
+@lru_cache(maxsize=128)
 def changes_html(old: str, new: str, language: Language) -> str:
     """Only the changes in a text, with no reasons and nothing to press."""
     found = [Change((hunk,), ()) for hunk in hunks(old, new)]

@@ -74,6 +74,23 @@ def test_an_example_streams_is_criticised_and_is_fixed_once_whatever_the_visitor
     expect(button(page, 'mentions "refund"')).to_be_visible()
 
 
+def test_behind_a_proxy_that_refuses_the_feed_the_page_still_follows_its_run(app, page):
+    drafting, criticising, refused = threading.Event(), threading.Event(), []
+    app.endpoint.script = {
+        "writer": [Reply(FIRST, hold=drafting)],
+        "critic": [Reply(verdict(92), hold=criticising)],
+    }
+    page.route_web_socket("**/_redraft/feed", lambda feed: refused.append(feed.close(code=1011)))
+    open_studio(page, app.url, "Apologise, with no feed.")
+    press_run(page)
+    expect(page.locator(".rd-live-draft")).to_contain_text("Dear Ms Lee")
+    drafting.set()
+    expect(page.locator(".rd-best-so-far")).to_have_text(FIRST)
+    criticising.set()
+    expect(output(page)).to_have_text(FIRST)
+    assert len(refused) > 1
+
+
 def test_plain_streamlit_run_listens_on_loopback_only(app):
     sockets = psutil.Process(app.process.pid).net_connections()
     assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
