@@ -78,17 +78,9 @@ def _is_length(spec: str) -> bool:
     return is_known_type(kind) and parse(spec).type in COUNTERS
 
 
-def _lost_numbers(old: str, new: str) -> list[str]:
-    """Finding figures is slow, so the paragraphs that stayed are read only if the others lost one."""
-    was, now = (dict.fromkeys(text.split("\n\n")) for text in (old, new))
-    gone = "\n\n".join(paragraph for paragraph in was if paragraph not in now)
-    come = "\n\n".join(paragraph for paragraph in now if paragraph not in was)
-    return facts.missing_numbers(gone, come) and facts.missing_numbers(gone, new)
-
-
 def _vanished(task: str, base: Round, round_: Round, asked: str) -> list[Message]:
     accounted = f"{round_.draft}\n{asked}"
-    numbers = _lost_numbers(base.draft, accounted)
+    numbers = facts.missing_numbers(base.draft, accounted)
     given = facts.names(task)[:_MOST_READ]
     unused = set(facts.missing_names(given, base.draft))
     # A capital that only opens sentences marks a name only if the task has the word too.

@@ -245,8 +245,7 @@ def should_restart(run: Run) -> bool:
 
 def _misses_the_task(round_: Round, setup: Setup) -> bool:
     """A bare no to the recipe's standing question. Told no more, a small writer only lops the draft."""
-    critic, marks = setup.recipe.critic, round_.critique.marks if round_.critique else []
-    standing = {words.of(setup.language) for words in critic.always} if critic else set()
+    standing, marks = setup.standing_criteria, round_.critique.marks if round_.critique else []
     return any(mark.criterion in standing and not (mark.met or mark.reason or mark.quote) for mark in marks)
 
 

@@ -29,7 +29,7 @@ async def by_verdicts(context: Context, critic: Critic, round_: Round) -> Critiq
     asked, small = criteria.of(run, round_.number), is_small(run.setup)
     if small and run.setup.draft is None:
         # The recipe's usual criteria are for proofreading, and a small critic finds fault with good drafts.
-        usual = {words.of(run.setup.language) for words in critic.criteria} - {*run.setup.criteria}
+        usual = set(run.setup.usual_criteria) - set(run.setup.criteria)
         asked = [criterion for criterion in asked if criterion not in usual]
     base = run.rounds[round_.based_on - 1] if round_.based_on else None
     earlier = base.critique if base and round_.mode == "edit" else None
@@ -135,7 +135,7 @@ async def _one_question(
     if mark.met:
         return mark, []
     # The task and the user's instructions are about the text as a whole.
-    local = set(run.setup.critic_criteria) - {words.of(run.setup.language) for words in critic.always}
+    local = set(run.setup.critic_criteria) - set(run.setup.standing_criteria)
     texts = [round_.draft[slice(*span)] for span in passages(round_.draft)][:_MOST_PASSAGES]
     faulty = []
     if critic.where and criterion in local:

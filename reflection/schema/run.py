@@ -82,16 +82,21 @@ class Setup(Frozen):
         return self.recipe.code or self.tests is not None
 
     @property
-    def critic_criteria(self) -> list[str]:
+    def standing_criteria(self) -> list[str]:
+        """What the recipe has its critic asked in every run."""
+        return [words.of(self.language) for words in self.recipe.critic.always] if self.recipe.critic else []
+
+    @property
+    def usual_criteria(self) -> list[str]:
+        """What the recipe has its critic asked unless the user states criteria."""
         critic = self.recipe.critic
-        usual, always = (
-            ([words.of(self.language) for words in each] for each in (critic.criteria, critic.always))
-            if critic
-            else ([], [])
-        )
+        return [words.of(self.language) for words in critic.criteria] if critic else []
+
+    @property
+    def critic_criteria(self) -> list[str]:
         read = [one.text for one in self.read if one.kind == "criterion"]
-        # Only criteria that the user stated take the place of the recipe's own.
-        return list(dict.fromkeys([*always, *(usual if self.criteria == read else []), *self.criteria]))
+        usual = self.usual_criteria if self.criteria == read else []
+        return list(dict.fromkeys([*self.standing_criteria, *usual, *self.criteria]))
 
 
 class Answer(Frozen):

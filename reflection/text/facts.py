@@ -26,7 +26,11 @@ _NO_NAME = re.compile(
 
 def missing_numbers(old: str, new: str) -> list[str]:
     """The figures that `old` has in digits and `new` lacks in any spelling, less their signs and units."""
-    return list(_missing_numbers(old, new))
+    # Finding figures is slow, so the paragraphs that stayed are read only if the others lost one.
+    was, now = old.split("\n\n"), new.split("\n\n")
+    stayed = set(was) & set(now)
+    gone, come = ("\n\n".join(one for one in side if one not in stayed) for side in (was, now))
+    return list(_missing_numbers(gone, come) and _missing_numbers(gone, new))
 
 
 # A round is drawn again as it is checked, criticised and finished, and a room has many under way.

@@ -8,6 +8,7 @@ from reflection import limits
 from reflection.errors import InputError, TooLargeError
 from reflection.export import archive
 from reflection.loop.fold import fold
+from reflection.loop.policy import why_best
 from reflection.recipes import built_in
 from reflection.recipes.reader import read
 from reflection.runtime import follow_ups
@@ -35,6 +36,13 @@ def test_an_instruction_has_the_recipes_rounds_afresh_and_the_output_is_the_best
     assert [(r.draft, r.based_on) for r in run.rounds][2:] == [("c", 1), ("d", 3)]
     assert (run.output, run.stop_reason) == ("c", "max_rounds")
     assert run.model_dump()["instructions"] == [{"text": "Warmer", "after_round": 2}]
+
+
+def test_a_lone_draft_after_an_instruction_is_not_called_the_only_one(play, workbench):
+    run = play(["a", "b"], [scored(95)] * 2)
+    assert why_best(run).text == "This is the only draft."
+    run = revised(workbench, run, "Warmer")
+    assert why_best(run).text == "This is the only draft since your last change."
 
 
 @pytest.mark.parametrize("recipe", ["self-reflection", BARE], ids=["built in", "no place for them"])

@@ -125,11 +125,7 @@ class Editor:
     def _sound_start(self, place: Span, new: str, fault: Fault) -> str:
         """As many of the first sentences of `new` as code would not refuse; all of it, if there are none."""
         starts = (new[: span.end] for span in reversed(passages(new)[:-1]))
-        for text in (new, *starts):
-            refusal = guards.of_wording(self._run, self.text, place, text, [fault])
-            if not (refusal or self._by_checks(place, text, [fault])):
-                return text
-        return new
+        return next((text for text in (new, *starts) if not self._by_guards(place, text, [fault])), new)
 
     async def _shorten(self, check: checks.Check) -> None:
         """A model's draft loses the sentences that matter least. A person's sentences are only tightened."""
@@ -210,8 +206,7 @@ class Editor:
         after = self._with(span, new)
         if not after.strip():
             return Message.of("edit.too_short", was=words(self.text), now=0)
-        refusal = guards.of_wording(self._run, self.text, span, new, wrong) if by == "model" else None
-        if refusal := refusal or self._by_checks(span, new, wrong):
+        if refusal := (self._by_guards if by == "model" else self._by_checks)(span, new, wrong):
             return refusal
         # Last, because these take a call.
         if by == "model" and new and await self._spoils(self.text[slice(*span)], new):
@@ -237,6 +232,10 @@ class Editor:
         with suppress(UnusableReplyError):
             return not (await ask(new.strip())).met and (not old or (await ask(old)).met)
         return False
+
+    def _by_guards(self, span: Span, new: str, wrong: Sequence[Fault]) -> Message | None:
+        """All that code can hold against a model's words."""
+        return guards.of_wording(self._run, self.text, span, new, wrong) or self._by_checks(span, new, wrong)
 
     def _by_checks(self, span: Span, new: str, wrong: Sequence[Fault]) -> Message | None:
         return guards.of_checks(self._run, self.text, self._with(span, new), wrong)
