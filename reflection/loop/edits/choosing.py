@@ -1,6 +1,7 @@
 """Choosing a passage where no fault points at one: to cut, to shorten, to add after, or to reword."""
 
 from collections import Counter
+from statistics import median_low
 
 import regex
 
@@ -43,6 +44,18 @@ def gap(check: checks.Check, text: str) -> int:
     )
 
 
+def to_add(check: checks.Check, text: str) -> int:
+    """The words or characters to ask for: if there is room, no fewer than the text's usual sentence has.
+
+    Asked for just the two words that are missing, a model writes a scrap.
+    """
+    assert check.allowed is not None
+    count, allowed = COUNTERS[check.type], check.allowed
+    usual = median_low([count(text[slice(*span)]) for span in _sentences(text)] or [0])
+    room = usual if allowed.high is None or allowed.outside else allowed.high - count(text)
+    return max(gap(check, text), min(usual, room))
+
+
 def to_cut(check: checks.Check, text: str, task: str) -> list[Span]:
     """Stretches that can go, with their spacing, the one that matters least first."""
     if check.type == "bullets":
@@ -57,12 +70,12 @@ def spare_sentences(text: str, task: str) -> list[Span]:
     uses = Counter(term for span in spans for term in _terms(text[slice(*span)]))
     for span, following in zip(spans[1:], [*spans[2:], None], strict=False):
         sentence, before = text[slice(*span)], text[text.rfind("\n", 0, span.start) + 1 : span.start]
-        opens_an_item = bool(before.strip()) and not _ENDS_A_SENTENCE.search(before.rstrip())
+        opens_an_item = bool(before.strip()) and not ends_a_sentence(before.rstrip())
         leaned_on = following and (sentence.endswith(("?", "？")) or _LEANS_BACK.match(text, following.start))
         if (
             opens_an_item
             or leaned_on
-            or not _ENDS_A_SENTENCE.search(sentence)
+            or not ends_a_sentence(sentence)
             or _splits_a_quotation(sentence)
             or _carries_a_fact(sentence, task)
         ):
@@ -112,8 +125,12 @@ def nearest_in_meaning(text: str, about: str) -> list[Span]:
     return sorted(spans, key=lambda span: (-len(_terms(text[slice(*span)]) & _terms(about)), -span.start))
 
 
+def ends_a_sentence(text: str) -> bool:
+    return bool(_ENDS_A_SENTENCE.search(text))
+
+
 def _sentences(text: str) -> list[Span]:
-    return [span for span in passages(text) if _ENDS_A_SENTENCE.search(text[slice(*span)])]
+    return [span for span in passages(text) if ends_a_sentence(text[slice(*span)])]
 
 
 def _bullets(text: str) -> list[Span]:

@@ -104,21 +104,24 @@ class Editor:
 
     async def _lengthen(self, check: checks.Check) -> None:
         refused = 0
-        while (missing := choosing.gap(check, self.text)) > 0 and refused < self._writer.edit_tries:
-            in_words = check.type in choosing.SHORTENED
-            wanted = amount(missing if in_words else 1, check.type if in_words else "sentences")
+        while choosing.gap(check, self.text) > 0 and refused < self._writer.edit_tries:
+            size = choosing.to_add(check, self.text) if check.type in choosing.SHORTENED else 0
+            wanted = amount(size, check.type) if size else amount(1, "sentences")
             fault = Fault(
                 faults.reason_of(check), t("prompt.add_about", self._language, amount=wanted), check.spec
             )
-            refused += not await self._add(check, fault, 2 * missing if in_words else 0)
+            refused += not await self._add(check, fault, 2 * size)
 
     async def _add(self, check: checks.Check, fault: Fault, room: int) -> bool:
         after = choosing.to_follow(check, self.text)
         if after is None or self._writer.add is None or self._calls >= _MOST_CALLS:
             return False
         span, spacing = after
-        new = await self._ask(self._writer.add, span, [fault], room=room)
-        new = new and spacing + " ".join(new.removeprefix(self.text[slice(*span)]).split())
+        old, new = self.text[slice(*span)], await self._ask(self._writer.add, span, [fault], room=room)
+        if room and new and new.startswith(old[:-1]) and not new.startswith(old):
+            # Asked what comes next, a small model often makes the last sentence longer, which does as well.
+            return not await self._try(span, " ".join(new.split()), [fault])
+        new = new and spacing + " ".join(new.removeprefix(old).split())
         place = Span(span.end, span.end)
         return not await self._try(place, self._sound_start(place, new, fault) if new else None, [fault])
 

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 from reflection import checks
 from reflection.checks.counting import words
 from reflection.i18n import Message
+from reflection.loop.edits.choosing import ends_a_sentence
 from reflection.loop.edits.faults import Fault
 from reflection.schema.run import Run
 from reflection.text import facts
@@ -27,6 +28,9 @@ def of_wording(run: Run, text: str, span: Span, new: str, faults: Sequence[Fault
         return Message.of("edit.copies")
     if any(fault.by_person for fault in faults):
         return None
+    # A new list item begins its own line, and needs no stop.
+    if not old and not new.startswith("\n") and not ends_a_sentence(new):
+        return Message.of("edit.scrap")
     return (_size(old, new, faults) if old and new else None) or _facts(run, text, old, new, faults)
 
 

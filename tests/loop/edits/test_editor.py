@@ -178,3 +178,37 @@ def test_text_outside_kept_edits_never_changes_and_no_kept_edit_breaks_a_check(
                 assert all(checks.evaluate(spec, now).passed for spec in passing)
                 event("an edit is kept")
         assert round_.draft == now
+
+
+SHORT = "Our bakery opens its doors early every day. The bread is still warm when you come."
+
+
+@pytest.mark.parametrize(
+    ("text", "spec", "asked"),
+    [
+        (SHORT, "words:17-60", "about 8 words"),
+        (SHORT, "words:>=17", "about 8 words"),
+        (SHORT, "words:17-20", "about 4 words"),
+        (SHORT, "words:30-60", "about 14 words"),
+        ("我们的面包店每天很早开门。您来的时候面包还是热的。", "chars:26-80", "大约 12 "),
+    ],
+)
+def test_a_text_that_is_just_too_short_is_given_a_whole_sentence_if_there_is_room(
+    play, scripted, text, spec, asked
+):
+    play(["x"] * 9, recipe=_MEND, draft=text, checks=[spec], rounds=2, task=text)
+    assert asked in scripted.requests[0].prompt
+
+
+def test_a_scrap_is_not_added_to_reach_a_length(play):
+    run = play(
+        ["With on-the-job training", "Bring a friend."], recipe=_MEND, draft=SHORT, checks=["words:>=17"]
+    )
+    assert [edit.refused_because for edit in run.rounds[1].edits] == ["It is not a whole sentence.", None]
+    assert run.output == f"{SHORT} Bring a friend."
+
+
+def test_a_reply_that_makes_the_last_sentence_longer_takes_its_place(play):
+    longer = "The bread is still warm when you come, and so are the rolls."
+    run = play([longer], recipe=_MEND, draft=SHORT, checks=["words:>=17"])
+    assert run.output == f"Our bakery opens its doors early every day. {longer}"
