@@ -32,3 +32,9 @@ def _own_environment(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _own_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("REDRAFT_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that no worker is still busy with one when the others have finished."""
+    slow = {item.path for item in items if any(map(item.get_closest_marker, ("browser", "model")))}
+    items.sort(key=lambda item: item.path not in slow)
