@@ -91,6 +91,28 @@ def test_behind_a_proxy_that_refuses_the_feed_the_page_still_follows_its_run(app
     assert len(refused) > 1
 
 
+def test_a_long_reply_shows_its_newest_words_as_it_streams(app, page):
+    drafting, criticising = threading.Event(), threading.Event()
+    long = " ".join(f"Point {n} is about something else again." for n in range(150))
+    app.endpoint.script = {
+        "writer": [Reply(long, hold=drafting)],
+        "critic": [Reply(verdict(92, long), hold=criticising)],
+    }
+    ends_in_view = """(tail) => {
+      const words = document.createRange();
+      words.selectNodeContents(tail.firstChild);
+      return words.getBoundingClientRect().bottom <= tail.getBoundingClientRect().bottom;
+    }"""
+    open_studio(page, app.url, "Make many points.")
+    press_run(page)
+    for step, held in (("draft", drafting), ("critique", criticising)):
+        tail = page.locator(f".rd-live-{step} .rd-tail")
+        expect(tail).to_contain_text("Point 60 ")
+        assert tail.evaluate(ends_in_view)
+        held.set()
+    expect(output(page)).to_contain_text("Point 149 ")
+
+
 def test_plain_streamlit_run_listens_on_loopback_only(app):
     sockets = psutil.Process(app.process.pid).net_connections()
     assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
