@@ -10,14 +10,27 @@ from playwright.sync_api import Browser, Page, expect, sync_playwright
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 _PATIENCE_MS = 60_000
+# Chromium starts renderers for each window's address bar, even when headless, at a second of CPU a test.
+# Naming features replaces Playwright's own list, so that follows from the second line on.
+_UNWANTED = """
+WebUIOmniboxPopup WebUIOmniboxAimPopup InitialWebUI SpareRendererForSitePerProcess
+AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
+NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+SkipListAccountsWithoutGaiaCookies SuppressFullscreenFromUnfocusedView TcpPortRandomizationWin
+ThirdPartyStoragePartitioning
+"""
 
 
 @contextmanager
-def launch() -> Iterator[Browser]:
+def launch(*flags: str) -> Iterator[Browser]:
     installed = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     path = os.environ.get("REDRAFT_BROWSER") or next(installed, None)
     expect.set_options(timeout=_PATIENCE_MS)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as launched:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=path, args=flags) as launched,
+    ):
         yield launched
 
 
@@ -50,7 +63,7 @@ def pick(page: Page, label: str, option: str) -> None:
 # Not for a whole session: while Playwright is open, `asyncio.run` fails in the same thread.
 @pytest.fixture(scope="module")
 def browser():
-    with launch() as launched:
+    with launch("--disable-gpu", f"--disable-features={','.join(_UNWANTED.split())}") as launched:
         yield launched
 
 
