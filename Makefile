@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The system's certificates, so that installing works behind a proxy that re-signs traffic.
 UV := $(BIN)/uv --system-certs
 
-.PHONY: run install dev test pytest lint requirements
+.PHONY: run install dev test lint requirements
 
 run: install
 	$(BIN)/redraft $(ARGS)
@@ -12,11 +12,7 @@ install: .venv/installed
 
 dev: .venv/installed-dev
 
-# Side by side, since mypy alone would leave a core idle.
-test: dev
-	$(MAKE) --jobs 2 lint pytest
-
-pytest: dev
+test: lint
 	sh scripts/install-test-tools.sh
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 

@@ -64,6 +64,8 @@ def test_runs_are_found_paged_compared_starred_renamed_and_deleted(app, seeder, 
     expect(row(page, old.id)).to_have_count(0)
     row(page, newest).get_by_text("Compare").click()
     expect(button(page, "Tick one more")).to_be_visible()
+    settle(page)
+    expect(page.get_by_test_id("stPagination")).to_have_count(1)
     page.get_by_test_id("stPagination").get_by_text("2", exact=True).click()
     expect(row(page, old.id)).to_contain_text("$5 and $10")
     assert row(page, old.id).get_by_role("link").first.inner_text().replace("\u2060", "") == task
